@@ -1,0 +1,24 @@
+import { providerVersions } from "../../constructs/provider-versions";
+import { conda, debian, goInstall, goProvider, type Source } from "./sources";
+
+const condaProviders = (["aws", "azurerm", "dns", "local", "null"] as const).map(
+  (name) => `terraform-provider-${name}=${providerVersions[name].version}`,
+);
+
+/** Everything that the rig runs, in the order of installing. */
+export const parts: Readonly<Record<string, Source>> = {
+  hosts: debian(["iproute2", "openssh-client", "openssh-server", "openssl", "python3", "sudo", "uidmap"]),
+  terraform: conda(["terraform=1.15.5", ...condaProviders], ["terraform"]),
+  tools: conda(
+    ["moto", "flask", "flask-cors", "ansible-core", "shellcheck"],
+    ["moto_server", "ansible", "ansible-inventory", "ansible-playbook", "shellcheck"],
+  ),
+  openstack: goProvider("openstack", "github.com/terraform-provider-openstack/terraform-provider-openstack/v3"),
+
+  "openshift-services": debian(["apache2-bin", "bind9", "bind9-dnsutils", "bind9-utils", "haproxy", "ignition"]),
+  kubernetes: conda(["kubernetes-server", "kubernetes-client", "etcd"], ["kube-apiserver", "kubectl", "etcd"]),
+
+  opentofu: conda(["opentofu=1.11.5"], ["tofu"]),
+  postgresql: debian(["postgresql"]),
+  otfd: goInstall("github.com/leg100/otf/cmd/otfd@v0.6.3"),
+};
