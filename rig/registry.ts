@@ -1,6 +1,6 @@
 // import { startStandIn as aws } from "./platforms/aws";
 
-// import { startStandIn as azure } from "./platforms/azure";
+import { startStandIn as azure } from "./platforms/azure";
 
 // import { startStandIn as linode } from "./platforms/linode";
 
@@ -20,7 +20,7 @@ export const standIns: Readonly<Record<string, StartStandIn>> = {
 
   // linode,
 
-  // azure,
+  azure,
 
   // vsphere,
 };
