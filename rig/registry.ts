@@ -4,7 +4,7 @@ import { startStandIn as azure } from "./platforms/azure";
 
 // import { startStandIn as linode } from "./platforms/linode";
 
-// import { startStandIn as openstack } from "./platforms/openstack";
+import { startStandIn as openstack } from "./platforms/openstack";
 
 // import { startStandIn as vsphere } from "./platforms/vsphere";
 
@@ -14,7 +14,7 @@ import type { StartServices, StartStandIn } from "./stand-in";
 
 /** Each platform's stand-in. */
 export const standIns: Readonly<Record<string, StartStandIn>> = {
-  // openstack,
+  openstack,
 
   // aws,
 
