@@ -2,7 +2,7 @@
 
 import { startStandIn as azure } from "./platforms/azure";
 
-// import { startStandIn as linode } from "./platforms/linode";
+import { startStandIn as linode } from "./platforms/linode";
 
 import { startStandIn as openstack } from "./platforms/openstack";
 
@@ -18,7 +18,7 @@ export const standIns: Readonly<Record<string, StartStandIn>> = {
 
   // aws,
 
-  // linode,
+  linode,
 
   azure,
 
