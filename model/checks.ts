@@ -1,0 +1,127 @@
+// Checks that span settings and hold on every platform.
+import { checkBackend } from "./backend";
+import { cloudConfig } from "./cloud-config";
+import { bastionOf, representatives, type Cluster, type Host, type Pool } from "./cluster";
+import { checkFirewall } from "./firewall";
+import { checkReach } from "./reach";
+import { didYouMean, type Report } from "./report";
+
+/** As long as a 4096-bit RSA key, for when only the deploy knows the real one. */
+const largestUsualKey = "x".repeat(740);
+
+function checkNames(cluster: Cluster, report: Report): void {
+  const seen = new Map<string, Host>();
+  for (const host of cluster.hosts) {
+    const fail = (fault: string): void =>
+      report.error(host, host.settings.name ? "name" : "", `the host name "${host.name}" ${fault}`);
+    const twin = seen.get(host.name.toLowerCase());
+    seen.set(host.name.toLowerCase(), host);
+    if (twin) fail(`is also that of host ${twin.number} in pool ${twin.pool.name}. Rename one of them.`);
+    if (host.name.length > 63)
+      fail(`has ${host.name.length} characters, and the limit is 63. Shorten the name of the pool or file.`);
+    else if (!/^[a-z0-9](?:[\w-]*[a-z0-9])?$/i.test(host.name))
+      fail("is not a DNS label. Use letters, digits and inner hyphens.");
+    if (host.fqdn.length > 253) report.error(host, "domain", `makes an FQDN of more than 253 characters. Shorten it.`);
+  }
+}
+
+function checkPool(cluster: Cluster, pool: Pool, report: Report): void {
+  const { roles, count, retired } = pool.settings;
+  if (["all", "ungrouped"].includes(pool.name))
+    report.error(pool, "", "Ansible keeps this name for itself. Rename the pool.");
+  for (const [role, wanted] of Array.isArray(roles) ? [] : Object.entries(roles)) {
+    if (wanted === "all" || wanted <= count) continue;
+    report.error(
+      pool,
+      `roles.${role}`,
+      `needs ${wanted} hosts, but the pool has ${count}. Raise count or lower the role.`,
+    );
+  }
+  if (retired.length > 0 && cluster.platform.isSet?.(pool)) {
+    report.error(pool, "retired", "a set chooses which members to delete. Remove this, and lower count.");
+  }
+}
+
+function checkRoles({ profile }: Cluster, host: Host, report: Report): void {
+  const { roles } = host.settings;
+  const known = profile.roles && Object.keys(profile.roles);
+  for (const [index, role] of (Array.isArray(roles) ? roles : Object.keys(roles)).entries()) {
+    if (!known || known.includes(role)) continue;
+    const place = `roles.${Array.isArray(roles) ? index : role}`;
+    report.error(host, place, `the ${profile.name} profile has no role "${role}". ${didYouMean(role, known)}`);
+  }
+}
+
+function checkDisks(host: Host, report: Report): void {
+  const mounts = new Set<string>();
+  for (const { name, settings } of host.disks) {
+    if (settings.mount === undefined) continue;
+    if (mounts.has(settings.mount))
+      report.error(host, `disks.${name}.mount`, "another disk is mounted there. Choose another path.");
+    mounts.add(settings.mount);
+  }
+}
+
+function checkAdoptions(cluster: Cluster, report: Report): void {
+  const machines = new Set<string>();
+  const disks = new Set<string>();
+  const claim = (claimed: Set<string>, id: string, host: Host, setting: string): void => {
+    if (claimed.has(id)) report.error(host, setting, `"${id}" is adopted twice. Give each its own id.`);
+    claimed.add(id);
+  };
+  for (const host of cluster.hosts) {
+    const { adopt } = host.settings;
+    if (adopt.id !== undefined) claim(machines, adopt.id, host, "adopt.id");
+    for (const [name, id] of Object.entries(adopt.disks)) {
+      claim(disks, id, host, `adopt.disks.${name}`);
+      if (!host.disks.some((disk) => disk.name === name)) {
+        report.error(host, `adopt.disks.${name}`, `the host has no disk "${name}". Describe it under disks.`);
+      }
+    }
+  }
+}
+
+function checkFirstBoot(cluster: Cluster, host: Host, report: Report): void {
+  const { name, maxUserDataBytes } = cluster.platform;
+  const { cloudInit, ssh, steps } = host.settings;
+  // Thousands of hosts with settings of their own mostly share their pool's first-boot data.
+  const isOwn =
+    host === host.pool.hosts.at(-1) || JSON.stringify(cloudInit) !== JSON.stringify(host.pool.settings.cloudInit);
+  const bytes = isOwn ? Buffer.byteLength(cloudConfig(cluster, host, ssh.publicKeys ?? [largestUsualKey])) : 0;
+  if (bytes > maxUserDataBytes) {
+    report.error(
+      host,
+      "cloudInit",
+      `makes ${bytes} bytes of user data, and ${name} takes ${maxUserDataBytes}. Move some of it to steps.`,
+    );
+  }
+  steps.forEach((step, index) => {
+    const isEmpty = typeof step === "string" ? step.trim() === "" : !step.run?.trim() && !step.reboot;
+    if (isEmpty) report.error(host, `steps.${index}`, "does nothing. Give it run or reboot.");
+  });
+}
+
+function checkBastion(cluster: Cluster, report: Report): void {
+  const { host, pool } = cluster.settings.ssh.bastion;
+  if (pool === undefined) return;
+  if (host !== undefined) report.error(cluster, "ssh.bastion.pool", "cannot stand beside ssh.bastion.host. Keep one.");
+  if (!bastionOf(cluster))
+    report.error(cluster, "ssh.bastion.pool", `no pool "${pool}" has a host. Name one that does.`);
+}
+
+export function checkCluster(cluster: Cluster, report: Report): void {
+  checkNames(cluster, report);
+  for (const pool of cluster.pools) checkPool(cluster, pool, report);
+  for (const host of representatives(cluster)) {
+    checkRoles(cluster, host, report);
+    checkDisks(host, report);
+    checkFirstBoot(cluster, host, report);
+  }
+  checkAdoptions(cluster, report);
+  checkBastion(cluster, report);
+  checkFirewall(cluster, report);
+  checkBackend(cluster, report);
+  checkReach(cluster, report);
+  cluster.platform.check(cluster, report);
+  cluster.profile.check?.(cluster, report);
+}

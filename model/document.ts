@@ -1,0 +1,106 @@
+import { readFileSync, statSync } from "node:fs";
+import { Composer, isAlias, isNode, Lexer, LineCounter, Parser, visit, type CST, type Node } from "yaml";
+import { limits } from "./limits";
+import type { Position } from "./report";
+
+/** A fault after which nothing more of the file can be read. */
+export class Unreadable extends Error {
+  constructor(
+    message: string,
+    readonly position: Position = { line: 1, column: 1 },
+  ) {
+    super(message);
+  }
+}
+
+export function readText(file: string): string {
+  try {
+    if (statSync(file).size <= limits.fileBytes) {
+      return new TextDecoder("utf-8", { fatal: true }).decode(readFileSync(file));
+    }
+  } catch (error) {
+    const { code } = error as NodeJS.ErrnoException;
+    if (code === "ERR_ENCODING_INVALID_ENCODED_DATA") throw new Unreadable("the file is not UTF-8. Save it as UTF-8.");
+    throw new Unreadable(`the file cannot be read (${code}). Check its path and permissions.`);
+  }
+  throw new Unreadable(
+    `the file is larger than the limit of ${limits.fileBytes} bytes. Split the cluster or shorten it.`,
+  );
+}
+
+export const tooDeep = `nested more than ${limits.nesting} levels deep. Flatten it, or break the loop of aliases.`;
+
+const syntaxRemedies: Readonly<Record<string, string>> = {
+  TAB_AS_INDENT: "Indent with spaces.",
+  BAD_INDENT: "Check the indentation and the brackets here and on the line before.",
+  TAG_RESOLVE_FAILED: "Remove the tag, or put the text in quotes.",
+};
+
+/** A parsed YAML or JSON text whose nodes know their places. */
+export class SourceDocument {
+  readonly root: Node;
+  private readonly lines = new LineCounter();
+  private readonly aliased = new Map<Node, Node>();
+
+  constructor(text: string) {
+    if (text.includes("\0")) throw new Unreadable("the file is not UTF-8 text. Save it as UTF-8.");
+    // YAML 1.1, because cloud-init and Ansible read it: `0644` and `yes` mean to Muster what they mean to them.
+    const composer = new Composer({ version: "1.1", uniqueKeys: false, merge: false });
+    const [document, ...others] = composer.compose(this.tokens(text), true, text.length);
+    const [problem] = [...(document?.errors ?? []), ...(document?.warnings ?? [])];
+    if (problem) {
+      const remedy = syntaxRemedies[problem.code] ?? "Check the indentation, and quote text that holds : # [ { * or &.";
+      throw new Unreadable(`${problem.message.split("\n")[0]?.slice(0, 120)}. ${remedy}`, this.at(problem.pos[0]));
+    }
+    const second = others.find(({ contents }) => contents && contents.range[0] !== contents.range[1]);
+    if (second)
+      throw new Unreadable("a second document starts here. Give it a file of its own.", this.at(second.range[0]));
+    if (!document?.contents || document.contents.range[0] === document.contents.range[1]) {
+      throw new Unreadable('the file is empty. Start with "platform:" and "profile:", or copy an example.');
+    }
+    this.root = document.contents;
+    if (text.includes("*")) this.linkAliases();
+  }
+
+  /** The node itself, or the one that an alias stands for. */
+  resolve(node: unknown): Node | undefined {
+    return isNode(node) ? (this.aliased.get(node) ?? node) : undefined;
+  }
+
+  positionOf(node: unknown): Position {
+    return this.at((isNode(node) && node.range?.[0]) || 0);
+  }
+
+  private at(offset: number): Position {
+    const { line, col } = this.lines.linePos(offset);
+    return { line, column: col };
+  }
+
+  /** Feeds the parser by hand, so that runaway nesting stops it at once. */
+  private *tokens(text: string): Generator<CST.Token> {
+    const parser = new Parser(this.lines.addNewLine);
+    this.lines.addNewLine(0);
+    for (const lexeme of new Lexer().lex(text)) {
+      yield* parser.next(lexeme);
+      if (parser.stack.length > limits.nesting + 2) throw new Unreadable(tooDeep, this.at(parser.offset));
+    }
+    yield* parser.end();
+  }
+
+  /** One pass; the library's own look-up walks the whole document for each alias. */
+  private linkAliases(): void {
+    const anchors = new Map<string, Node>();
+    visit(this.root, {
+      Node: (_, node) => {
+        if (!isAlias(node)) {
+          if (node.anchor) anchors.set(node.anchor, node);
+          return;
+        }
+        const target = anchors.get(node.source);
+        const remedy = "Define the anchor above, or quote text that starts with *.";
+        if (!target) throw new Unreadable(`*${node.source} names no anchor. ${remedy}`, this.positionOf(node));
+        this.aliased.set(node, target);
+      },
+    });
+  }
+}

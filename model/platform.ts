@@ -1,0 +1,39 @@
+import type { Cluster, Host, Pool, Variable } from "./cluster";
+import type { Report } from "./report";
+import type { Effect, Section } from "./setting";
+
+/** One setting that differs between two versions of a host. */
+export interface SettingChange {
+  /** As declared, with `*` for a disk's name. */
+  readonly setting: string;
+  readonly before: Host;
+  readonly after: Host;
+}
+
+/** What is known of a platform without its provider. Its resources are made in `constructs/<name>`. */
+export interface Platform {
+  readonly name: string;
+  readonly settings: Section;
+  /** Stand under `disks.<name>.<platform>`. */
+  readonly diskSettings?: Section;
+  /** Stand under `rootDisk.<platform>`. */
+  readonly rootDiskSettings?: Section;
+  /** Where a common setting's later effect differs from its declaration, by the setting's dotted path. */
+  readonly effects?: Readonly<Record<string, Effect>>;
+  /** For effects that depend on the host or on the values. Undefined leaves the declared one. */
+  effectOf?(change: SettingChange): Effect | undefined;
+  /** The environment variables from which the provider reads its credentials. */
+  readonly credentials: readonly string[];
+  /** The most Terraform operations at once that stay within the API's rate limits. */
+  readonly maxParallelism: number;
+  /** The most first-boot data that a host can take, before any encoding. */
+  readonly maxUserDataBytes: number;
+  /** Undefined when only the deploy can tell. */
+  hasPublicAddress(host: Host): boolean | undefined;
+  /** Whether Muster's rules are the only way in. False when there is no firewall, or the user's own groups apply too. */
+  ownsFirewall(host: Host): boolean;
+  /** Whether the platform makes this pool as one resource, whose members cannot be told apart beforehand. */
+  isSet?(pool: Pool): boolean;
+  variables?(cluster: Cluster): Variable[];
+  check(cluster: Cluster, report: Report): void;
+}

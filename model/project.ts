@@ -1,0 +1,68 @@
+// Where a project keeps its environments, emitted files and state.
+import { existsSync, readdirSync, readFileSync } from "node:fs";
+import { basename, dirname, extname, join, relative, resolve } from "node:path";
+import { readText, Unreadable } from "./document";
+import type { Source } from "./load";
+import { didYouMean, UserError } from "./report";
+
+export function environmentsFolder(): string {
+  return resolve(process.env.MUSTER_ENVIRONMENTS || "environments");
+}
+
+/** The folder that holds `out/` and `state/`. */
+export function projectFolder(): string {
+  return dirname(environmentsFolder());
+}
+
+export function isEnvironmentFile(path: string): boolean {
+  return /^[^.].*\.(?:ya?ml|json)$/i.test(basename(path));
+}
+
+export function sourceOf(file: string): Source {
+  return { name: basename(file, extname(file)), file, text: () => readText(file) };
+}
+
+export function listEnvironments(): Source[] {
+  const folder = environmentsFolder();
+  if (!existsSync(folder)) {
+    throw new UserError(`${folder}: no such folder. Run this in a project, or set MUSTER_ENVIRONMENTS.`);
+  }
+  const shown = relative(".", folder).startsWith("..") ? folder : relative(".", folder);
+  const sources = readdirSync(folder)
+    .filter(isEnvironmentFile)
+    .sort()
+    .map((file) => sourceOf(join(shown, file)));
+  return sources.map((source) => {
+    const twin = sources.find((other) => other !== source && other.name.toLowerCase() === source.name.toLowerCase());
+    const refuse = (): never => {
+      throw new Unreadable(`${twin?.file} has the same name, and the two would share one state. Rename or remove one.`);
+    };
+    return twin ? { ...source, text: refuse } : source;
+  });
+}
+
+/** Takes an environment's name, or the path of its file. */
+export function findEnvironment(nameOrFile: string): Source {
+  if (isEnvironmentFile(nameOrFile)) return sourceOf(nameOrFile);
+  const sources = listEnvironments();
+  const source = sources.find(({ name }) => name === nameOrFile);
+  if (source) return source;
+  const names = sources.map(({ name }) => name);
+  throw new UserError(
+    `There is no environment "${nameOrFile}". ${names.length > 0 ? didYouMean(nameOrFile, names) : ""}`,
+  );
+}
+
+/** Warnings about local states that still hold resources, though their environment's file is gone. */
+export function orphanedStates(sources: readonly Source[]): string[] {
+  const folder = join(projectFolder(), "state");
+  const files = existsSync(folder) ? readdirSync(folder).filter((file) => file.endsWith(".tfstate")) : [];
+  return files
+    .filter((file) => !sources.some(({ name }) => `${name}.tfstate` === file))
+    .filter((file) => /"resources":\s*\[\s*\{/.test(readFileSync(join(folder, file), "utf8")))
+    .map(
+      (file) =>
+        `warning: state/${file} holds resources, but no environment has that name. ` +
+        "If the file was renamed, give it its old name back: under a new one, a deploy makes a second cluster.",
+    );
+}
