@@ -1,0 +1,13 @@
+import type { Catalog } from "../model/load";
+import { platforms } from "../model/platforms";
+import { ansible } from "./ansible";
+import { kubernetes } from "./kubernetes";
+
+export const catalog: Catalog = {
+  platforms,
+  profiles: [
+    // One line each.
+    ansible,
+    kubernetes,
+  ],
+};
