@@ -1,0 +1,4 @@
+// What cdktf.json starts: main.ts, from its bundle.
+import { loadBundle } from "./bundles";
+
+loadBundle("main");

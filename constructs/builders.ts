@@ -1,0 +1,36 @@
+/* eslint-disable @typescript-eslint/no-require-imports -- bindings are large and optional, so only those in use load */
+import type { Cluster } from "../model/cluster";
+import { UserError } from "../model/report";
+import { packageRoot } from "../model/templates";
+import type { PlatformBuilder, Workload } from "./machine";
+
+const builders: Readonly<Record<string, () => { builder: PlatformBuilder }>> = {
+  // One line each.
+  openstack: () => require("./openstack"),
+};
+
+const workloads: Readonly<Record<string, () => { workload: Workload }>> = {};
+
+function withBindings<T>(cluster: Cluster, loadModule: () => T): T {
+  try {
+    return loadModule();
+  } catch (error) {
+    const [, name] = /^Cannot find module '(@cdktf\/provider-\w+)/.exec((error as Error).message) ?? [];
+    if (!name) throw error;
+    const { peerDependencies } = require(`${packageRoot}/package.json`) as { peerDependencies: Record<string, string> };
+    throw new UserError(
+      `${cluster.name} needs bindings that are not installed. Run: npm install ${name}@${peerDependencies[name]}`,
+    );
+  }
+}
+
+export function builderOf(cluster: Cluster): PlatformBuilder {
+  const loadModule = builders[cluster.platform.name];
+  if (!loadModule) throw new Error(`The platform ${cluster.platform.name} has no constructs.`);
+  return withBindings(cluster, loadModule).builder;
+}
+
+export function workloadOf(cluster: Cluster): Workload | undefined {
+  const loadModule = workloads[cluster.profile.name];
+  return loadModule && withBindings(cluster, loadModule).workload;
+}

@@ -1,0 +1,43 @@
+import { TerraformDataSource, TerraformElement, TerraformLocal, type TerraformResource } from "cdktf";
+import type { Construct } from "constructs";
+
+/** Makes the construct's own id its logical id, so that state never depends on where the construct sits. */
+export function pin<T extends TerraformElement>(element: T): T {
+  element.overrideLogicalId(element.node.id);
+  return element;
+}
+
+/** Declares a local and returns the bare expression that reads it. */
+export function local(scope: Construct, name: string, value: unknown): string {
+  pin(new TerraformLocal(scope, name, value));
+  return `local.${name}`;
+}
+
+/** A resource's or data source's address, for expressions, `depends_on` and `replace_triggered_by`. */
+export function addressOf(element: TerraformResource | TerraformDataSource): string {
+  return `${TerraformDataSource.isTerraformDataSource(element) ? "data." : ""}${element.terraformResourceType}.${element.friendlyUniqueId}`;
+}
+
+/** Top-level blocks that cdktf has no class for, such as `moved` between keys, or `check`. */
+export class RawBlocks extends TerraformElement {
+  constructor(
+    scope: Construct,
+    id: string,
+    private readonly blocks: object,
+  ) {
+    super(scope, id);
+  }
+
+  override toTerraform(): object {
+    return this.blocks;
+  }
+}
+
+/** Makes each key's value once, for things that many hosts share, such as an image look-up. */
+export function once<T>(make: (key: string, index: number) => T): (key: string) => T {
+  const made = new Map<string, T>();
+  return (key) => {
+    if (!made.has(key)) made.set(key, make(key, made.size));
+    return made.get(key) as T;
+  };
+}

@@ -1,0 +1,54 @@
+import { File as LocalFile } from "@cdktf/provider-local/lib/file";
+import { TerraformOutput } from "cdktf";
+import { Construct } from "constructs";
+import type { Cluster, LiveHost } from "../model/cluster";
+import { renderFiles } from "../profiles/files";
+import { local, pin } from "./elements";
+import { loginAddress } from "./logins";
+import type { Machine } from "./machine";
+import { expressionOf, interpolate, literal, slot, slotFor } from "./text";
+
+export interface FilesProps {
+  readonly cluster: Cluster;
+  readonly machines: readonly Machine[];
+  /** Where to write the files, seen from the stack's folder. Without it, they are only an output. */
+  readonly folder?: string | undefined;
+}
+
+function liveHost(scope: Construct, cluster: Cluster, machine: Machine): LiveHost {
+  const text = (value: string): string => slotFor(scope, value);
+  const { host, name = host.name, id, privateAddress, publicAddress, zone, disks } = machine;
+  return {
+    host,
+    name: text(name),
+    id: text(id),
+    fingerprint: slot(`substr(sha256(${expressionOf(scope, id)}), 0, 12)`),
+    address: text(loginAddress(scope, cluster, machine)),
+    privateAddress: text(privateAddress),
+    publicAddress: publicAddress && text(publicAddress),
+    zone: zone && text(zone),
+    devices: Object.fromEntries(disks.map(({ disk, devices }) => [disk.name, text(devices[0] ?? "")])),
+  };
+}
+
+/** The inventories. They do not wait for readiness, since they are most needed when a host fails. */
+export class Files extends Construct {
+  /** Every file's text, by its path. */
+  readonly output: TerraformOutput;
+
+  constructor(scope: Construct, id: string, { cluster, machines, folder }: FilesProps) {
+    super(scope, id);
+    const hosts = machines.map((machine) => liveHost(this, cluster, machine));
+    const contents = Object.entries(renderFiles(cluster, hosts)).map(([path, text]) => {
+      const name = `file_${path.replace(/\W/g, "_")}`;
+      const content = interpolate(local(new Construct(this, `${name}_text`), name, literal(text)));
+      if (folder !== undefined) {
+        const filename = literal(`${folder}/${path}`);
+        pin(new LocalFile(this, name, { filename, content, filePermission: "0644", directoryPermission: "0755" }));
+      }
+      return [path, content];
+    });
+    const description = "The text of each emitted file, by its path.";
+    this.output = pin(new TerraformOutput(this, "files", { description, value: Object.fromEntries(contents) }));
+  }
+}
