@@ -13,19 +13,32 @@ export class Unreadable extends Error {
   }
 }
 
-export function readText(file: string): string {
-  try {
-    if (statSync(file).size <= limits.fileBytes) {
-      return new TextDecoder("utf-8", { fatal: true }).decode(readFileSync(file));
-    }
-  } catch (error) {
-    const { code } = error as NodeJS.ErrnoException;
-    if (code === "ERR_ENCODING_INVALID_ENCODED_DATA") throw new Unreadable("the file is not UTF-8. Save it as UTF-8.");
-    throw new Unreadable(`the file cannot be read (${code}). Check its path and permissions.`);
-  }
+function checkSize(bytes: number): void {
+  if (bytes <= limits.fileBytes) return;
   throw new Unreadable(
     `the file is larger than the limit of ${limits.fileBytes} bytes. Split the cluster or shorten it.`,
   );
+}
+
+export function decodeText(bytes: Uint8Array): string {
+  checkSize(bytes.length);
+  try {
+    return new TextDecoder("utf-8", { fatal: true }).decode(bytes);
+  } catch {
+    throw new Unreadable("the file is not UTF-8. Save it as UTF-8.");
+  }
+}
+
+export function readText(file: string): string {
+  try {
+    checkSize(statSync(file).size);
+    return decodeText(readFileSync(file));
+  } catch (error) {
+    if (error instanceof Unreadable) throw error;
+    throw new Unreadable(
+      `the file cannot be read (${(error as NodeJS.ErrnoException).code}). Check its path and permissions.`,
+    );
+  }
 }
 
 export const tooDeep = `nested more than ${limits.nesting} levels deep. Flatten it, or break the loop of aliases.`;

@@ -22,6 +22,8 @@ export interface Platform {
   readonly effects?: Readonly<Record<string, Effect>>;
   /** For effects that depend on the host or on the values. Undefined leaves the declared one. */
   effectOf?(change: SettingChange): Effect | undefined;
+  /** Settings outside `disks` that also update a host's data disks in place, such as `tags`. */
+  readonly settingsOnDisks?: readonly string[];
   /** The environment variables from which the provider reads its credentials. */
   readonly credentials: readonly string[];
   /** The most Terraform operations at once that stay within the API's rate limits. */

@@ -11,7 +11,6 @@ import {
   poolOrHost,
   setting,
   topOnly,
-  topOrPool,
   type Resolved,
   type Schema,
   type Section,
@@ -141,7 +140,7 @@ const sshEntries = {
 
 const commonEntries = {
   platform: setting(topOnly, "delete", text, "What makes the machines."),
-  profile: setting(topOnly, "replace", text, "The workload: default pools, roles, ports and the installer's files."),
+  profile: setting(topOnly, "new-hosts", text, "The workload: default pools, roles, ports and the installer's files."),
   domain: setting(topOnly, "new-hosts", v.optional(dnsName), "Added to each host's name to make its FQDN."),
   count: setting(
     poolOnly,

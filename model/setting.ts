@@ -1,6 +1,9 @@
 import * as v from "valibot";
 
-/** What changing a setting does to machines and disks that already exist, mildest first. */
+/**
+ * What changing a setting does to machines and disks that already exist, mildest first.
+ * `replace` keeps a host's data disks, unless it is a set's member; `delete` takes them too.
+ */
 export const effects = ["nothing", "new-hosts", "in-place", "restart", "replace", "delete"] as const;
 export type Effect = (typeof effects)[number];
 

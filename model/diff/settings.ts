@@ -1,0 +1,80 @@
+import { isDeepStrictEqual } from "node:util";
+import type { Cluster, Host } from "../cluster";
+import { valueAt } from "../layers";
+import type { Platform, SettingChange } from "../platform";
+import { settingsSchema, type Settings } from "../schema";
+import { listSettings, type Effect } from "../setting";
+import { stepsOf } from "../steps";
+
+/** A setting whose value differs between two versions of a host. */
+export interface Cause {
+  /** As the user would write it: `disks.data.sizeGiB`. */
+  readonly setting: string;
+  /** The data disk that it belongs to, if any. */
+  readonly disk: string | undefined;
+  readonly effect: Effect;
+}
+
+interface Difference extends Cause {
+  readonly declared: string;
+}
+
+/** These decide which hosts and disks there are, which is compared directly. */
+const structural = ["platform", "count", "retired", "disks.*"];
+/** These reach a live host only by way of readiness. */
+const carriedByReadiness = ["ssh.publicKeys", "rerunSteps", "disks.*.mount", "readiness"];
+
+export function declaredEffect(platform: Platform, setting: string, common: Effect): Effect {
+  return platform.effects?.[setting] ?? common;
+}
+
+function effectOn(cluster: Cluster, change: SettingChange, declared: Effect): Effect {
+  const { setting, before, after } = change;
+  if (carriedByReadiness.includes(setting) && !after.settings.readiness) return "nothing";
+  if (setting === "rerunSteps" && after.settings.rerunSteps > before.settings.rerunSteps) {
+    return stepsOf(cluster, after).some(({ reboot }) => reboot) ? "restart" : declared;
+  }
+  return cluster.platform.effectOf?.(change) ?? declared;
+}
+
+/** Compares hosts of two versions of a cluster that share a platform. */
+export function settingsComparer(before: Cluster, after: Cluster): (before: Host, after: Host) => Cause[] {
+  const isSameProfile = before.profile === after.profile;
+  const settings = listSettings(settingsSchema(after.platform, isSameProfile ? after.profile : undefined))
+    .filter(({ path }) => !structural.includes(path))
+    .map(({ path, declaration }) => {
+      if (!declaration) throw new Error(`The setting ${path} declares no effect.`);
+      return {
+        declared: path,
+        keys: path.split("."),
+        effect: declaredEffect(after.platform, path, declaration.effect),
+      };
+    });
+
+  const differences = (old: Host, now: Host): Difference[] => {
+    const kept = now.disks.map(({ name }) => name).filter((name) => old.disks.some((disk) => disk.name === name));
+    return settings.flatMap(({ declared, keys, effect }) =>
+      (keys[0] === "disks" ? kept : [undefined]).flatMap((disk) => {
+        const path = disk === undefined ? keys : keys.with(1, disk);
+        const isSame = isDeepStrictEqual(valueAt(old.settings, path), valueAt(now.settings, path));
+        return isSame ? [] : [{ declared, setting: path.join("."), disk, effect }];
+      }),
+    );
+  };
+
+  // Most hosts share their pool's settings, so each pair of settings is compared once.
+  const known = new Map<Settings, { old: Settings; found: Difference[] }>();
+  return (old, now) => {
+    const earlier = known.get(now.settings);
+    const found = earlier?.old === old.settings ? earlier.found : differences(old, now);
+    known.set(now.settings, { old: old.settings, found });
+    // Another profile may name the same host differently.
+    const isRenamed = !isSameProfile && old.name !== now.name;
+    return found.map(({ declared, setting, disk, effect }) => {
+      const acting =
+        declared === "profile" && isRenamed ? settings.find((each) => each.declared === "name") : undefined;
+      const change = { setting: acting?.declared ?? declared, before: old, after: now };
+      return { setting, disk, effect: effectOn(after, change, acting?.effect ?? effect) };
+    });
+  };
+}
