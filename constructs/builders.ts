@@ -7,6 +7,7 @@ import type { PlatformBuilder, Workload } from "./machine";
 const builders: Readonly<Record<string, () => { builder: PlatformBuilder }>> = {
   // One line each.
   openstack: () => require("./openstack"),
+  vsphere: () => require("./vsphere"),
 };
 
 const workloads: Readonly<Record<string, () => { workload: Workload }>> = {};

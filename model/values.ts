@@ -52,6 +52,10 @@ export const ipv4: Value<string> = v.pipe(
   v.check(isIPv4, ({ input }) => `${JSON.stringify(input)} is not an IPv4 address. Write one such as 192.0.2.10.`),
 );
 
+export function isUuid(id: string): boolean {
+  return /^[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}$/i.test(id);
+}
+
 export function addressToNumber(address: string): number {
   return address.split(".").reduce((sum, part) => sum * 256 + Number(part), 0);
 }

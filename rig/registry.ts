@@ -6,7 +6,7 @@ import { startStandIn as linode } from "./platforms/linode";
 
 import { startStandIn as openstack } from "./platforms/openstack";
 
-// import { startStandIn as vsphere } from "./platforms/vsphere";
+import { startStandIn as vsphere } from "./platforms/vsphere";
 
 // import { startServices as openshift4 } from "./profiles/openshift4";
 
@@ -22,7 +22,7 @@ export const standIns: Readonly<Record<string, StartStandIn>> = {
 
   azure,
 
-  // vsphere,
+  vsphere,
 };
 
 /** The profiles that need services besides their platform. */

@@ -1,7 +1,9 @@
 import type { Platform } from "../platform";
 import { openstack } from "./openstack";
+import { vsphere } from "./vsphere";
 
 export const platforms: readonly Platform[] = [
   // One line each.
   openstack,
+  vsphere,
 ];

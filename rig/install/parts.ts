@@ -1,5 +1,5 @@
 import { providerVersions } from "../../constructs/provider-versions";
-import { conda, debian, goInstall, goProvider, type Source } from "./sources";
+import { conda, debian, goBuild, goInstall, goProvider, type Source } from "./sources";
 
 const condaProviders = (["aws", "azurerm", "dns", "local", "null"] as const).map(
   (name) => `terraform-provider-${name}=${providerVersions[name].version}`,
@@ -14,6 +14,9 @@ export const parts: Readonly<Record<string, Source>> = {
     ["moto_server", "ansible", "ansible-inventory", "ansible-playbook", "shellcheck"],
   ),
   openstack: goProvider("openstack", "github.com/terraform-provider-openstack/terraform-provider-openstack/v3"),
+  "vcenter-simulator": goBuild("rig/platforms/vsphere/simulator"),
+  // No registry has govc. Its commands are a package of govmomi, which the launcher runs under this name.
+  govc: goBuild("rig/platforms/vsphere/simulator"),
 
   "openshift-services": debian(["apache2-bin", "bind9", "bind9-dnsutils", "bind9-utils", "haproxy", "ignition"]),
   kubernetes: conda(["kubernetes-server", "kubernetes-client", "etcd"], ["kube-apiserver", "kubectl", "etcd"]),

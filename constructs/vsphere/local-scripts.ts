@@ -1,0 +1,33 @@
+import { DataResource } from "cdktf";
+import { Construct } from "constructs";
+import { template } from "../../model/templates";
+import { local, pin } from "../elements";
+import { interpolate, literal } from "../text";
+
+/** Runs of one script from templates/vsphere on the machine that runs Terraform, for what the provider cannot do. */
+export class LocalScripts extends Construct {
+  private command: string | undefined;
+
+  constructor(
+    scope: Construct,
+    id: string,
+    private readonly script: string,
+  ) {
+    super(scope, id);
+  }
+
+  /** Runs once, and again when a trigger changes. Triggers and the environment's values are attribute values. */
+  run(
+    id: string,
+    triggers: readonly (string | number)[],
+    environment: Readonly<Record<string, string | number>>,
+  ): DataResource {
+    this.command ??= interpolate(
+      local(this, this.script.replaceAll("-", "_"), literal(template(`vsphere/${this.script}.sh`))),
+    );
+    const resource = pin(new DataResource(this, id));
+    resource.addOverride("triggers_replace", triggers);
+    resource.addOverride("provisioner", [{ "local-exec": { command: this.command, environment, quiet: true } }]);
+    return resource;
+  }
+}
