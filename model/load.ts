@@ -54,7 +54,7 @@ function readCluster(source: Source, catalog: Catalog, env: Unresolved["env"], r
   const profile = choose("profile", catalog.profiles);
   if (!platform || !profile) return undefined;
 
-  const schema = settingsSchema(platform, profile);
+  const schema = settingsSchema([platform], [profile]);
   const file = reader.read(fileSchema(schema), document.root) as Layer;
   if (profile.platforms && !profile.platforms.includes(platform.name)) {
     report.error(

@@ -245,19 +245,22 @@ const commonEntries = {
 /** Every common setting as it applies to one cluster, pool or host. Sections are read with `Section.of`. */
 export type Settings = Resolved<typeof commonEntries>;
 
-function sections(...candidates: (Section | undefined)[]): v.ObjectEntries {
+function sections(candidates: readonly (Section | undefined)[]): v.ObjectEntries {
   const present = candidates.filter((candidate) => candidate !== undefined);
   return Object.fromEntries(present.map(({ key, entries }) => [key, group(entries)]));
 }
 
-/** The settings that one platform and profile have between them. */
-export function settingsSchema(platform?: Platform, profile?: Profile): v.ObjectSchema<v.ObjectEntries, undefined> {
-  const disk = v.object({ ...diskEntries, ...sections(platform?.diskSettings) });
+/** The common settings, with the sections of these platforms and profiles. A file has one of each. */
+export function settingsSchema(
+  platforms: readonly Platform[],
+  profiles: readonly Profile[],
+): v.ObjectSchema<v.ObjectEntries, undefined> {
+  const disk = v.object({ ...diskEntries, ...sections(platforms.map((each) => each.diskSettings)) });
   return v.object({
     ...commonEntries,
-    rootDisk: group({ ...rootDiskEntries, ...sections(platform?.rootDiskSettings) }),
+    rootDisk: group({ ...rootDiskEntries, ...sections(platforms.map((each) => each.rootDiskSettings)) }),
     disks: v.optional(v.record(identifier, v.union([removedDisk, disk])), {}),
-    ...sections(platform?.settings, profile?.settings),
+    ...sections([...platforms, ...profiles].map((each) => each.settings)),
   });
 }
 

@@ -40,7 +40,7 @@ function effectOn(cluster: Cluster, change: SettingChange, declared: Effect): Ef
 /** Compares hosts of two versions of a cluster that share a platform. */
 export function settingsComparer(before: Cluster, after: Cluster): (before: Host, after: Host) => Cause[] {
   const isSameProfile = before.profile === after.profile;
-  const settings = listSettings(settingsSchema(after.platform, isSameProfile ? after.profile : undefined))
+  const settings = listSettings(settingsSchema([after.platform], isSameProfile ? [after.profile] : []))
     .filter(({ path }) => !structural.includes(path))
     .map(({ path, declaration }) => {
       if (!declaration) throw new Error(`The setting ${path} declares no effect.`);
