@@ -1,7 +1,7 @@
 /* eslint-disable @typescript-eslint/no-require-imports -- bindings are large and optional, so only those in use load */
 import type { Cluster } from "../model/cluster";
 import { UserError } from "../model/report";
-import { packageRoot } from "../model/templates";
+import { bindingsOf } from "./bindings";
 import type { PlatformBuilder, Workload } from "./machine";
 
 const builders: Readonly<Record<string, () => { builder: PlatformBuilder }>> = {
@@ -16,11 +16,10 @@ function withBindings<T>(cluster: Cluster, loadModule: () => T): T {
   try {
     return loadModule();
   } catch (error) {
-    const [, name] = /^Cannot find module '(@cdktf\/provider-\w+)/.exec((error as Error).message) ?? [];
-    if (!name) throw error;
-    const { peerDependencies } = require(`${packageRoot}/package.json`) as { peerDependencies: Record<string, string> };
+    if (!(error as Error).message.startsWith("Cannot find module '@cdktf/provider-")) throw error;
+    const packages = Object.entries(bindingsOf(cluster)).map(([name, version]) => `${name}@${version}`);
     throw new UserError(
-      `${cluster.name} needs bindings that are not installed. Run: npm install ${name}@${peerDependencies[name]}`,
+      `${cluster.name} needs bindings that are not installed. Run: npm install ${packages.join(" ")}`,
     );
   }
 }
