@@ -1,4 +1,4 @@
-import { readFileSync } from "node:fs";
+import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { Testing } from "cdktf";
 import { parse, stringify } from "yaml";
@@ -65,3 +65,19 @@ export function filesOf(file: File, options = {}) {
   const cluster = clusterOf(file, options);
   return renderFiles(cluster, liveHosts(cluster));
 }
+
+/** The least file that passes, with edits merged over it. */
+export function lab(...edits: any[]): any {
+  const ssh = { user: "rocky", allowFrom: ["203.0.113.0/24"] };
+  const base = {
+    platform: "openstack",
+    profile: "ansible",
+    image: "Rocky 9",
+    size: "m1.small",
+    ssh,
+    openstack: { network: "net" },
+  };
+  return mergeLayers([base, ...edits]);
+}
+
+export const exampleNames = readdirSync(join(packageRoot, "environments")).map((file) => file.replace(".yaml", ""));
