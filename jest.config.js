@@ -3,6 +3,16 @@ const shared = {
   modulePathIgnorePatterns: ["<rootDir>/dist", "<rootDir>/.cache"],
 };
 
+// rig/commands/test.ts starts Jest once for each file, in a sealed namespace, and names the file here.
+const sealedFile = process.env.MUSTER_RIG_TEST_FILE;
+const onTheRig = (displayName, pattern) => ({
+  ...shared,
+  displayName,
+  testMatch: [sealedFile ?? pattern],
+  cacheDirectory: "<rootDir>/.cache/jest",
+  setupFilesAfterEnv: ["<rootDir>/__tests__/e2e/support/setup.ts"],
+});
+
 module.exports = {
   projects: [
     {
@@ -11,5 +21,7 @@ module.exports = {
       testMatch: ["<rootDir>/__tests__/**/*.test.ts"],
       testPathIgnorePatterns: ["/__tests__/e2e/"],
     },
+    { ...onTheRig("e2e", "<rootDir>/__tests__/e2e/**/*.test.ts"), testPathIgnorePatterns: ["/e2e/long/"] },
+    onTheRig("long", "<rootDir>/__tests__/e2e/long/**/*.test.ts"),
   ],
 };

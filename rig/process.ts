@@ -1,4 +1,4 @@
-import { type ChildProcess, spawn } from "node:child_process";
+import { type ChildProcessWithoutNullStreams, spawn } from "node:child_process";
 import { once } from "node:events";
 
 export interface RunOptions {
@@ -19,7 +19,7 @@ export interface Result {
 }
 
 export interface Started {
-  readonly child: ChildProcess;
+  readonly child: ChildProcessWithoutNullStreams;
   /** Both streams so far. */
   output(): string;
   readonly result: Promise<Result>;

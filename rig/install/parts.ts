@@ -18,7 +18,7 @@ export const parts: Readonly<Record<string, Source>> = {
   // No registry has govc. Its commands are a package of govmomi, which the launcher runs under this name.
   govc: goBuild("rig/platforms/vsphere/simulator"),
 
-  "openshift-services": debian(["apache2-bin", "bind9", "bind9-dnsutils", "bind9-utils", "haproxy", "ignition"]),
+  "openshift-services": debian(["apache2-bin", "bind9", "bind9-dnsutils", "bind9-utils", "haproxy", "ignition", "jq"]),
   kubernetes: conda(["kubernetes-server", "kubernetes-client", "etcd"], ["kube-apiserver", "kubectl", "etcd"]),
 
   opentofu: conda(["opentofu=1.11.5"], ["tofu"]),

@@ -46,7 +46,8 @@ export function debian(packages: readonly string[]): Source {
       // One unreachable third-party list fails the update, yet leaves Debian's own lists usable.
       await runAsRoot(["sh", "-c", "apt-get update || true"]);
       await runAsRoot([
-        ..."env DEBIAN_FRONTEND=noninteractive apt-get install --yes --no-install-recommends".split(" "),
+        "env",
+..."DEBIAN_FRONTEND=noninteractive apt-get install --yes --no-install-recommends".split(" "),
         ...["-o", `DPkg::Path=${noServices}:/usr/sbin:/usr/bin:/sbin:/bin`, "-o", "DPkg::Lock::Timeout=600"],
         ...packages,
       ]);

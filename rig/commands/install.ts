@@ -3,7 +3,7 @@ import { mkdir, readFile, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { cacheDirectory, programsDirectory } from "../cache";
 import { runCommand } from "../command";
-import { parts } from "./parts";
+import { parts } from "../install/parts";
 
 const recordsDirectory = join(cacheDirectory, "installed");
 

@@ -1,0 +1,21 @@
+import { cpSync, symlinkSync } from "node:fs";
+import { join } from "node:path";
+
+/** Each script in commands/, and the further names that it answers to. */
+const aliases: Readonly<Record<string, readonly string[]>> = {
+  mkfs: ["mkfs.ext4", "mkfs.xfs"],
+  resize2fs: ["xfs_growfs"],
+  reboot: ["shutdown"],
+  ".record": [
+    ..."apt-get dnf yum rpm-ostree subscription-manager docker podman hostnamectl udevadm".split(" "),
+    ..."firewall-cmd modprobe restorecon semanage setenforce setsebool swapoff sysctl".split(" "),
+  ],
+};
+
+/** Fills the folder that a host sees as /usr/local/sbin, ahead of the real programs. */
+export function installCommands(directory: string): void {
+  cpSync(join(__dirname, "commands"), directory, { recursive: true });
+  for (const [script, names] of Object.entries(aliases)) {
+    for (const name of names) symlinkSync(script, join(directory, name));
+  }
+}

@@ -1,0 +1,57 @@
+import { existsSync } from "node:fs";
+import { networkInterfaces } from "node:os";
+import { dirname, join } from "node:path";
+import { cacheDirectory, programsDirectory, projectRoot, providerMirrors, userMirror } from "./cache";
+import { attempt, type Result, type RunOptions } from "./process";
+
+/** Exists only inside the namespace. */
+export const sealedHome = "/run/muster-rig/home";
+
+const sealedEnvironment = {
+  PATH: [
+    programsDirectory,
+    join(projectRoot, "node_modules", ".bin"),
+    dirname(process.execPath),
+    "/usr/sbin:/usr/bin:/sbin:/bin",
+  ].join(":"),
+  HOME: sealedHome,
+  TMPDIR: "/run/muster-rig/tmp",
+  LANG: "C.UTF-8",
+  MUSTER_RIG_CACHE: cacheDirectory,
+  MUSTER_RIG_PROVIDERS: userMirror ?? "",
+  TF_CLI_CONFIG_FILE: join(sealedHome, ".terraformrc"),
+  MUSTER_RIG_TERRAFORMRC: `provider_installation {\n${providerMirrors.map(mirrorBlock).join("")}}`,
+  CHECKPOINT_DISABLE: "1",
+  DISABLE_VERSION_CHECK: "1",
+  AWS_EC2_METADATA_DISABLED: "true",
+  ARM_USE_MSI: "false",
+  ARM_USE_CLI: "false",
+};
+
+/** Runs a command with no route out, none of the caller's environment, and nothing left running afterwards. */
+export async function runSealed(command: readonly string[], options: RunOptions = {}): Promise<Result> {
+  if (!existsSync(join(programsDirectory, "terraform"))) {
+    throw new Error(`The rig is not installed in ${cacheDirectory}. Run: npm run rig:install`);
+  }
+  const becomeRoot = process.getuid?.() === 0 ? [] : ["--map-auto", "--map-root-user"];
+  const variables = Object.entries({ ...sealedEnvironment, ...options.env }).map((pair) => pair.join("="));
+  return attempt(
+    "setpriv",
+    [
+      ...["--pdeathsig", "KILL", "unshare", ...becomeRoot, "--net", "--mount-proc", "--pid", "--kill-child"],
+      ...["env", "--ignore-environment", ...variables, "sh", join(__dirname, "seal.sh"), ...command],
+    ],
+    options,
+  );
+}
+
+export function assertSealed(): void {
+  const hasWayOut = Object.keys(networkInterfaces()).some((name) => name !== "lo");
+  if (hasWayOut || process.env.HOME !== sealedHome) {
+    throw new Error("The rig starts only in its sealed namespace. Use npm run rehearse, test:e2e or rig:run.");
+  }
+}
+
+function mirrorBlock(path: string): string {
+  return `  filesystem_mirror { path = ${JSON.stringify(path)} }\n`;
+}
