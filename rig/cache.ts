@@ -27,6 +27,13 @@ export function providerPath(mirror: string, provider: ProviderName): string {
   return join(mirror, "registry.terraform.io", source, version, `linux_${architecture}`);
 }
 
-export function hasProvider(provider: ProviderName): boolean {
-  return providerMirrors.some((mirror) => existsSync(providerPath(mirror, provider)));
+/** No package holds these two, so they alone may be absent from an installed rig. */
+export const unpackagedProviders = ["linode", "vsphere"] as const;
+
+/** Why a platform cannot run on this rig, if it cannot. */
+export function missingProvider(platform: string): string | undefined {
+  const provider = unpackagedProviders.find((name) => name === platform);
+  if (!provider || providerMirrors.some((mirror) => existsSync(providerPath(mirror, provider)))) return undefined;
+  const { version } = providerVersions[provider];
+  return `the ${provider} provider ${version} is neither in the rig's cache nor in MUSTER_RIG_PROVIDERS`;
 }

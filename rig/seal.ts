@@ -45,11 +45,13 @@ export async function runSealed(command: readonly string[], options: RunOptions 
   );
 }
 
+export function isSealed(): boolean {
+  return process.env.HOME === sealedHome && Object.keys(networkInterfaces()).join() === "lo";
+}
+
 export function assertSealed(): void {
-  const hasWayOut = Object.keys(networkInterfaces()).some((name) => name !== "lo");
-  if (hasWayOut || process.env.HOME !== sealedHome) {
-    throw new Error("The rig starts only in its sealed namespace. Use npm run rehearse, test:e2e or rig:run.");
-  }
+  if (isSealed()) return;
+  throw new Error("The rig starts only in its sealed namespace. Use npm run rehearse, test:e2e or rig:run.");
 }
 
 function mirrorBlock(path: string): string {

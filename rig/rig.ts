@@ -1,0 +1,196 @@
+import { appendFileSync, mkdirSync, mkdtempSync, readFileSync, rmSync } from "node:fs";
+import { isIP } from "node:net";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { App } from "cdktf";
+import type { Cluster } from "../model/cluster";
+import { parallelismOf } from "../model/parallelism";
+import { variablesOf } from "../model/variables";
+import { ClusterStack } from "../stacks/cluster-stack";
+import type { LoggedRequest } from "./api-server";
+import { projectRoot } from "./cache";
+import { selfSignedCertificate } from "./certificate";
+import { Emitted } from "./emitted";
+import { EnvironmentFile, type FileSettings, liftProtection } from "./environment-file";
+import type { Faults } from "./faults";
+import { ConfinedHosts } from "./hosts";
+import { type LoginKey, makeLoginKey } from "./login-key";
+import { attempt, type Result, succeeded } from "./process";
+import { profileServices, standIns } from "./registry";
+import { assertSealed, sealedHome } from "./seal";
+import { Services } from "./services";
+import type { ListedMachine, StandIn, TestHosts } from "./stand-in";
+import { type Change, Terraform } from "./terraform";
+
+export interface RigOptions {
+  /** Show what Terraform and cdktf print. */
+  readonly echo?: boolean;
+  /** Plays the stand-in's machines. Without it, the confined hosts do. */
+  readonly hosts?: TestHosts;
+}
+
+/** One environment file in a temporary project, with its platform's stand-in and hosts. One at a time in a namespace. */
+export class Rig {
+  /** The temporary project: environments/, cdktf.out/, out/ and state/. */
+  readonly directory = mkdtempSync(join(tmpdir(), "project-"));
+  readonly file: EnvironmentFile;
+  readonly terraform: Terraform;
+  readonly emitted: Emitted;
+  readonly faults: Faults = {};
+  /** The environment of Terraform, cdktf and muster. A test may add to it. */
+  readonly env: Record<string, string> = { MUSTER_ENVIRONMENTS: join(this.directory, "environments") };
+  key!: LoginKey;
+  hosts!: ConfinedHosts;
+  services!: Services;
+  standIn!: StandIn;
+
+  private constructor(
+    readonly name: string,
+    private readonly options: RigOptions,
+  ) {
+    mkdirSync(join(this.directory, "environments"));
+    this.file = new EnvironmentFile(join(this.directory, "environments", `${name}.yaml`));
+    this.emitted = new Emitted(join(this.directory, "out", name), () => this.file.cluster());
+    this.terraform = new Terraform(join(this.directory, "cdktf.out", "stacks", name), () => ({
+      env: this.env,
+      echo: options.echo,
+      parallelism: this.parallelism(),
+    }));
+  }
+
+  /** Nothing is deployed yet. `settings` is the file's content; its backend and key files become the rig's own. */
+  static async start(name: string, settings: FileSettings, options: RigOptions = {}): Promise<Rig> {
+    assertSealed();
+    const rig = new Rig(name, options);
+    try {
+      await rig.startServices(structuredClone(settings));
+    } catch (error) {
+      await rig.stop();
+      throw error;
+    }
+    return rig;
+  }
+
+  get requests(): readonly LoggedRequest[] {
+    return this.services.requests;
+  }
+
+  /** Changes the file, and synthesizes it. */
+  edit(change: (settings: FileSettings) => void): void {
+    const settings = this.file.read();
+    change(settings);
+    this.file.write(settings);
+    this.synth();
+  }
+
+  /** In this process, which is much quicker than through cdktf. Throws the file's faults. */
+  synth(): void {
+    const cluster = this.file.cluster();
+    const app = new App({ outdir: join(this.directory, "cdktf.out") });
+    new ClusterStack(app, cluster, { projectFolder: this.directory });
+    app.synth();
+
+    for (const { name } of variablesOf(cluster).filter(({ required }) => required)) {
+      this.env[`TF_VAR_${name}`] ??= `Rehearsal-only-${name}-1`;
+    }
+    const json = readFileSync(join(this.terraform.directory, "cdk.tf.json"), "utf8");
+    const connecting = [...json.matchAll(/"(?:bastion_)?user": "([\w.-]+)"/g)].map(([, user = ""]) => user);
+    for (const user of [...connecting, ...cluster.hosts.map(({ settings }) => settings.ssh.user)]) {
+      this.hosts.users.add(user);
+    }
+  }
+
+  /** The real `npm run deploy`, and so the real `cdktf deploy`. */
+  async deploy(): Promise<Result> {
+    const limit = this.standIn.maxParallelism ? ["--terraform-parallelism", String(this.parallelism())] : [];
+    return succeeded(await this.muster("deploy", this.name, ...this.cdktfFlags(), ...limit), "cdktf deploy");
+  }
+
+  plan(): Promise<Change[]> {
+    return this.terraform.plan();
+  }
+
+  apply(): Promise<Result> {
+    return this.terraform.run("apply");
+  }
+
+  /** Lifts the guard as a user would, and destroys. */
+  destroy(): Promise<Result> {
+    this.edit(liftProtection);
+    return this.terraform.run("destroy");
+  }
+
+  /** The built `muster` command, on the temporary project. */
+  muster(...args: string[]): Promise<Result> {
+    const options = { cwd: projectRoot, env: this.env, echo: this.options.echo };
+    return attempt(process.execPath, [join(projectRoot, "dist", "muster.js"), ...args], options);
+  }
+
+  /** The stand-in's machine for a deployed host, such as node_3. */
+  async machine(hostId: string): Promise<ListedMachine> {
+    const { privateAddress } = this.emitted.host(hostId);
+    const found = (await this.standIn.machines()).find(({ addresses }) => addresses.includes(privateAddress));
+    if (!found) throw new Error(`No machine in the stand-in has ${hostId}'s address, ${privateAddress}.`);
+    return found;
+  }
+
+  /** Also cleans up after a start that failed halfway. */
+  async stop(): Promise<void> {
+    await this.services?.stop();
+    await this.hosts?.stop();
+    for (const folder of [this.directory, join(sealedHome, ".ssh")]) rmSync(folder, { recursive: true, force: true });
+  }
+
+  private cdktfFlags(): string[] {
+    // With a mirror, locking would ask the public registry.
+    return ["--auto-approve", "--skip-provider-lock", "--no-color", "--output", join(this.directory, "cdktf.out")];
+  }
+
+  private parallelism(): number {
+    return Math.min(parallelismOf(this.file.cluster()), this.standIn.maxParallelism ?? Infinity);
+  }
+
+  private async startServices(settings: FileSettings): Promise<void> {
+    const startStandIn = standIns[settings.platform];
+    if (!startStandIn) throw new Error(`The rig has no stand-in for the platform "${settings.platform}".`);
+    this.key = await makeLoginKey(join(sealedHome, ".ssh", "id_ed25519"));
+    this.file.write(isolate(settings, this.key));
+    this.hosts = await ConfinedHosts.start(join(this.directory, "hosts"), this.faults);
+    const certificate = await selfSignedCertificate(this.directory);
+    this.services = new Services(this.directory, {
+      environmentFile: this.file.path,
+      settings: () => this.file.read(),
+      publicKey: this.key.publicKey,
+      hosts: this.options.hosts ?? this.hosts,
+      faults: this.faults,
+      certificate,
+    });
+    this.standIn = await this.services.start(startStandIn);
+    const startProfile = profileServices[settings.profile];
+    const profile = startProfile && (await this.services.start(startProfile));
+    const trust = { SSL_CERT_FILE: certificate.certFile, NODE_EXTRA_CA_CERTS: certificate.certFile };
+    Object.assign(this.env, trust, this.standIn.env, profile?.env);
+    await this.playBastion(this.file.cluster());
+    this.synth();
+  }
+
+  /** A jump host that the file takes to exist already. */
+  private async playBastion({ settings }: Cluster): Promise<void> {
+    const { host, port, user } = settings.ssh.bastion;
+    if (host === undefined) return;
+    const address = isIP(host) ? host : "192.0.2.254";
+    if (address !== host) appendFileSync("/etc/hosts", `${address} ${host}\n`);
+    if (port !== 22) await this.hosts.listen(port);
+    if (user) this.hosts.users.add(user);
+    this.hosts.put({ id: "bastion", name: host, addresses: [address], loginKeys: [this.key.publicKey], disks: [] });
+  }
+}
+
+/** Cuts a file loose from the user's real state and keys. */
+function isolate(settings: FileSettings, key: LoginKey): FileSettings {
+  const { ssh = {} } = settings;
+  delete ssh.privateKeyFile;
+  delete ssh.agent;
+  if (ssh.publicKeys) ssh.publicKeys = [key.publicKey, ssh.publicKeys].flat();
+  return { ...settings, backend: { type: "local" } };
+}
