@@ -2,6 +2,7 @@ import { mkdtempSync, readFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { ConfinedHosts } from "../../rig/hosts";
+import { makeLoginKey } from "../../rig/login-key";
 import { attempt, run } from "../../rig/process";
 import { waitFor } from "../../rig/wait";
 
@@ -18,7 +19,7 @@ const ssh = (address: string, script: string) =>
   attempt("ssh", ["-i", key, "-oBatchMode=yes", "-oStrictHostKeyChecking=accept-new", `rocky@${address}`, script]);
 
 beforeAll(async () => {
-  await run("ssh-keygen", ["-q", "-t", "ed25519", "-N", "", "-f", key]);
+  await makeLoginKey(key);
   hosts = await ConfinedHosts.start(directory, {});
   hosts.users.add("rocky");
   put("one", "10.0.0.1");
@@ -56,10 +57,10 @@ describe("a confined host", () => {
   it("passes a disk's files on to the next machine that it is attached to", async () => {
     const mount = `mkdir /data && echo "UUID=$(blkid -o value -s UUID ${disk.devicePaths[0]}) /data xfs" >>/etc/fstab && mount /data`;
     put("one", "10.0.0.1", [disk]);
-    await hosts.exec("one", `mkfs.xfs ${disk.devicePaths[0]} && ${mount} && echo kept >/data/file`);
+    await hosts.exec("10.0.0.1", `mkfs.xfs ${disk.devicePaths[0]} && ${mount} && echo kept >/data/file`);
     hosts.remove("one");
     put("three", "10.0.0.3", [disk]);
-    expect(await hosts.exec("three", `${mount} && cat /data/file && findmnt -no FSTYPE /data`)).toBe("kept\nxfs\n");
+    expect(await hosts.exec("10.0.0.3", `${mount} && cat /data/file && findmnt -no FSTYPE /data`)).toBe("kept\nxfs\n");
     expect((await ssh("10.0.0.1", "true")).exitCode).toBe(255);
   });
 });

@@ -81,14 +81,14 @@ export class ConfinedHosts implements TestHosts {
   }
 
   /** Runs a shell script as root at a machine's console, with no SSH, and returns its output. */
-  async exec(machineId: string, script: string): Promise<string> {
-    const { boot } = await this.powerOn(this.host(machineId));
+  async exec(address: string, script: string): Promise<string> {
+    const { boot } = await this.powerOn(this.host(address));
     return succeeded(await boot.exec(script), script).stdout;
   }
 
   /** Cuts a machine's SSH connections, as a network fault would. */
-  async dropSessions(machineId: string): Promise<void> {
-    (await this.host(machineId).running)?.boot.dropSessions();
+  async dropSessions(address: string): Promise<void> {
+    (await this.host(address).running)?.boot.dropSessions();
   }
 
   async stop(): Promise<void> {
@@ -97,15 +97,19 @@ export class ConfinedHosts implements TestHosts {
     this.hosts.clear();
   }
 
-  private host(machineId: string): Host {
-    const host = this.hosts.get(machineId);
-    if (!host) throw new Error(`No machine with the id ${machineId} is running.`);
+  private find(address: string): Host | undefined {
+    return [...this.hosts.values()].findLast(({ machine }) => machine.addresses.includes(address));
+  }
+
+  private host(address: string): Host {
+    const host = this.find(address);
+    if (!host) throw new Error(`No machine is running at ${address}.`);
     return host;
   }
 
   private async accept(socket: Socket): Promise<void> {
     const address = socket.localAddress ?? "";
-    const host = [...this.hosts.values()].findLast(({ machine }) => machine.addresses.includes(address));
+    const host = this.find(address);
     if (!host || Date.now() < host.upAt || host.machine.name.match(this.faults.neverBoots ?? /(?!)/)) {
       socket.resetAndDestroy();
       return;

@@ -47,7 +47,7 @@ export function debian(packages: readonly string[]): Source {
       await runAsRoot(["sh", "-c", "apt-get update || true"]);
       await runAsRoot([
         "env",
-..."DEBIAN_FRONTEND=noninteractive apt-get install --yes --no-install-recommends".split(" "),
+        ..."DEBIAN_FRONTEND=noninteractive apt-get install --yes --no-install-recommends".split(" "),
         ...["-o", `DPkg::Path=${noServices}:/usr/sbin:/usr/bin:/sbin:/bin`, "-o", "DPkg::Lock::Timeout=600"],
         ...packages,
       ]);
