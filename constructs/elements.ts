@@ -41,3 +41,11 @@ export function once<T>(make: (key: string, index: number) => T): (key: string) 
     return made.get(key) as T;
   };
 }
+
+/**
+ * Imports an existing thing as this resource; `id` is an attribute's value.
+ * cdktf's own `importFrom` runs Terraform during synth to ask its version, and synth must need only Node.
+ */
+export function importAs(resource: TerraformResource, id: string): void {
+  new RawBlocks(resource, "import", { import: [{ to: addressOf(resource), id }] });
+}

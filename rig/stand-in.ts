@@ -90,6 +90,13 @@ export interface MachineToAdopt {
   readonly diskSizeGiB: number;
 }
 
+export interface CreatedMachine {
+  readonly machine: ListedMachine;
+  readonly disk: ListedDisk;
+  /** What else this platform needs under the adopting host, beside `adopt`. */
+  readonly hostSettings?: object;
+}
+
 /** A local imitation of one cloud's API, good enough for that cloud's real Terraform provider. */
 export interface StandIn {
   /** Endpoints and fake credentials, added to Terraform's otherwise empty environment. */
@@ -107,7 +114,7 @@ export interface StandIn {
    * Makes a running machine with one attached data disk, as another tool would have: with the image, size and network
    * of `settings()`, and `publicKey` as its login key.
    */
-  createMachine(wanted: MachineToAdopt): Promise<{ machine: ListedMachine; disk: ListedDisk }>;
+  createMachine(wanted: MachineToAdopt): Promise<CreatedMachine>;
   /** Deletes a machine as someone at the cloud's console would. Its separate data disks stay, detached. */
   deleteMachine(machineId: string): Promise<void>;
   /** Only for what did not come from `serve` or `daemon`. */
