@@ -21,9 +21,10 @@ export class Firewall extends Construct {
     super(scope, id);
     const group = (groupId: string, name: string): NetworkingSecgroupV2 =>
       pin(new NetworkingSecgroupV2(this, groupId, { name }));
-    this.clusterGroup = group("cluster", cluster.name);
+    const { securityGroupName = cluster.name } = openstackSettings.of(cluster);
+    this.clusterGroup = group("cluster", securityGroupName);
     this.poolGroups = new Map(
-      cluster.pools.map(({ name }) => [name, group(`pool_${name}`, `${cluster.name}-${name}`)]),
+      cluster.pools.map(({ name }) => [name, group(`pool_${name}`, `${securityGroupName}-${name}`)]),
     );
     for (const rule of firewallRules(cluster)) this.addRule(rule);
   }
@@ -38,6 +39,8 @@ export class Firewall extends Construct {
   }
 
   private addRule({ id, protocol, ports, source, pool }: Rule): void {
+    // Neutron stores the whole range as no range, and every plan would then replace the rule.
+    const range = ports?.from === 1 && ports.to === 65535 ? undefined : ports;
     // No description: changing one would replace the rule, and close the port meanwhile.
     pin(
       new NetworkingSecgroupRuleV2(this, `rule_${id}`, {
@@ -45,8 +48,8 @@ export class Firewall extends Construct {
         direction: "ingress",
         ethertype: "IPv4",
         protocol: protocol === "all" ? undefined : protocol,
-        portRangeMin: ports?.from,
-        portRangeMax: ports?.to,
+        portRangeMin: range?.from,
+        portRangeMax: range?.to,
         ...(source === "cluster" ? { remoteGroupId: this.clusterGroup.id } : { remoteIpPrefix: source }),
       }),
     );

@@ -1,12 +1,14 @@
 import { Construct } from "constructs";
-import type { Host } from "../../model/cluster";
-import { openstackSettings, serverName } from "../../model/platforms/openstack";
+import type { Host, Pool } from "../../model/cluster";
+import { keepsPresentName, openstackSettings, serverName } from "../../model/platforms/openstack";
 import { ComputeInstanceV2 } from "../../providers/openstack/compute-instance-v2";
 import { ComputeKeypairV2 } from "../../providers/openstack/compute-keypair-v2";
 import { ComputeServergroupV2 } from "../../providers/openstack/compute-servergroup-v2";
-import { addressOf, pin } from "../elements";
+import { DataOpenstackComputeFlavorV2 } from "../../providers/openstack/data-openstack-compute-flavor-v2";
+import { addressOf, importAs, once, pin } from "../elements";
 import type { BuildContext, Machine } from "../machine";
 import { interpolate, literal } from "../text";
+import { presentName } from "./adoption";
 import { Disks } from "./disks";
 import type { Network } from "./network";
 
@@ -16,7 +18,7 @@ export interface HostsProps {
 }
 
 const policies = { soft: "soft-anti-affinity", strict: "anti-affinity" };
-/** A change to any of these would replace the server, so it applies to new servers only. */
+/** A change to any of these would replace or reimage the server, so it applies to new servers only. */
 const creationOnly = [
   "user_data",
   "key_pair",
@@ -27,11 +29,19 @@ const creationOnly = [
   "network",
   "block_device",
 ];
+const bootsFirst = { sourceType: "volume", destinationType: "volume", bootIndex: 0, deleteOnTermination: false };
 
 export class Hosts extends Construct {
   readonly machines: Machine[];
   readonly keyPair: ComputeKeypairV2;
   private readonly disks: Disks;
+  /**
+   * Looked up so that a flavor that is gone stops the plan. The provider would delete every server of that flavor,
+   * and only then find that it cannot make them again.
+   */
+  private readonly flavorName = once(
+    (name, index) => pin(new DataOpenstackComputeFlavorV2(this, `flavor_${index + 1}`, { name: literal(name) })).name,
+  );
 
   constructor(
     scope: Construct,
@@ -40,54 +50,60 @@ export class Hosts extends Construct {
   ) {
     super(scope, id);
     const { cluster, publicKeys } = props.context;
+    const { keyPairName = cluster.name } = openstackSettings.of(cluster);
     this.disks = new Disks(this, "disks", props.context);
     this.keyPair = pin(
-      new ComputeKeypairV2(this, "login", { name: cluster.name, publicKey: interpolate(`${publicKeys}[0]`) }),
+      new ComputeKeypairV2(this, "login", { name: keyPairName, publicKey: interpolate(`${publicKeys}[0]`) }),
     );
     this.machines = cluster.pools.flatMap((pool) => {
-      const { antiAffinity } = openstackSettings.of(pool);
-      const name = `${cluster.name}-${pool.name}`;
-      const group =
-        antiAffinity === "none"
-          ? undefined
-          : pin(new ComputeServergroupV2(this, `pool_${pool.name}`, { name, policies: [policies[antiAffinity]] }));
+      const group = this.serverGroup(pool);
       return pool.hosts.map((host) => this.machine(host, group));
     });
   }
 
+  private serverGroup(pool: Pool): ComputeServergroupV2 | undefined {
+    const { antiAffinity } = openstackSettings.of(pool);
+    if (antiAffinity === "none") return undefined;
+    const name = `${this.props.context.cluster.name}-${pool.name}`;
+    return pin(new ComputeServergroupV2(this, `pool_${pool.name}`, { name, policies: [policies[antiAffinity]] }));
+  }
+
   private machine(host: Host, group: ComputeServergroupV2 | undefined): Machine {
     const { context, network } = this.props;
+    const { image = "", size = "", tags, adopt } = host.settings;
     const { port, privateAddress, publicAddress } = network.attach(host);
     const boot = this.disks.bootVolume(host);
+    const builtOn = (boot ? [port, boot] : [port]).map((resource) => `${addressOf(resource)}.id`);
     const server = pin(
       new ComputeInstanceV2(this, host.id, {
         name: literal(serverName(context.cluster, host)),
-        flavorName: literal(host.settings.size),
+        flavorName: this.flavorName(size),
         keyPair: this.keyPair.name,
         availabilityZone: literal(host.zone),
         configDrive: openstackSettings.of(host).configDrive,
         userData: interpolate(context.firstBoot(host).expression),
-        metadata: literal(host.settings.tags),
+        metadata: literal(tags),
         network: [{ port: port.id }],
-        blockDevice: [
-          { uuid: boot.id, sourceType: "volume", destinationType: "volume", bootIndex: 0, deleteOnTermination: false },
-        ],
+        ...(boot ? { blockDevice: [{ uuid: boot.id, ...bootsFirst }] } : { imageId: this.disks.imageId(image) }),
         schedulerHints: group && [{ group: group.id }],
+        // The boot volume may go on to another server, so its file systems must be closed.
+        stopBeforeDestroy: true,
         lifecycle: {
-          ignoreChanges: creationOnly,
+          ignoreChanges: keepsPresentName(host) ? [...creationOnly, "name"] : creationOnly,
           preventDestroy: host.guarded,
-          replaceTriggeredBy: [context.generationMarker(host), `${addressOf(port)}.id`, `${addressOf(boot)}.id`],
+          replaceTriggeredBy: [context.generationMarker(host), ...builtOn],
         },
       }),
     );
-    const disks = host.disks.map((disk) => this.disks.attach(host, disk, server));
+    if (adopt.id !== undefined) importAs(server, literal(adopt.id));
     return {
       host,
+      name: keepsPresentName(host) ? presentName(server) : undefined,
       id: server.id,
       privateAddress,
       publicAddress,
       zone: server.availabilityZone,
-      disks,
+      disks: host.disks.map((disk) => this.disks.attach(host, disk, server)),
       resource: server,
     };
   }

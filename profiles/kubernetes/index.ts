@@ -34,6 +34,14 @@ function check(cluster: Cluster, report: Report): void {
     if (withRole(cluster.hosts, role).length > 0) continue;
     report.error(cluster, "pools", `no host has the role ${role}. Add a pool named master, or give a pool that role.`);
   }
+  const etcdMembers = withRole(cluster.hosts, "etcd");
+  if (etcdMembers[0] && etcdMembers.length % 2 === 0) {
+    report.warn(
+      etcdMembers[0].pool,
+      "count",
+      `Kubespray refuses ${etcdMembers.length} etcd members. Make their number odd.`,
+    );
+  }
   for (const host of representatives(cluster)) {
     const { rootSizeGiB = 0 } = kubernetesSettings.of(host);
     const { sizeGiB = Infinity } = host.settings.rootDisk;

@@ -25,8 +25,6 @@ function createForeignServer(cloud: Cloud, context: RigContext, { name }: Machin
     collection.named(valuesOf(settings, key)[0] ?? fallback)?.id ?? "";
 
   const bootVolume = createVolume(cloud, { name, size: 50, imageRef: idOf(cloud.images, "image") });
-  // Nothing about a server tells Terraform this volume's id, so it stays unless the file names it.
-  Object.assign(bootVolume, { preexisting: true });
   const keyPair = cloud.keyPairs.add({
     id: "foreign",
     name: "foreign",
@@ -87,7 +85,11 @@ export const startStandIn: StartStandIn = async (context) => {
       catalog.stock(context.settings());
       const server = createForeignServer(cloud, context, wanted);
       const volume = createVolume(cloud, { name: `${wanted.name}-data`, size: wanted.diskSizeGiB });
-      return { machine: listedMachine(cloud, server), disk: listedDisk(attachVolume(cloud, server, volume.id)) };
+      return {
+        machine: listedMachine(cloud, server),
+        disk: listedDisk(attachVolume(cloud, server, volume.id)),
+        hostSettings: { openstack: { adopt: { bootVolume: cloud.volumesOf(server).find(isBootVolume)?.id } } },
+      };
     },
     deleteMachine: async (id) => deleteServer(cloud, cloud.servers.get(id)),
   };

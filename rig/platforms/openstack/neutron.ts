@@ -20,7 +20,11 @@ const portChange = v.strictObject({
   admin_state_up: v.optional(v.boolean()),
   security_groups: v.optional(v.array(v.string())),
 });
-const newPort = v.strictObject({ ...portChange.entries, network_id: v.string() });
+const newPort = v.strictObject({
+  ...portChange.entries,
+  network_id: v.string(),
+  fixed_ips: v.optional(v.strictTuple([v.strictObject({ ip_address: v.string() })])),
+});
 const floatingIpChange = v.strictObject({ description: labels.description, port_id: v.nullish(v.string()) });
 const newFloatingIp = v.strictObject({ ...floatingIpChange.entries, floating_network_id: v.string() });
 const groupLabels = v.strictObject(labels);
@@ -60,12 +64,18 @@ function nextAddress(network: Network): string {
 export function createPort(cloud: Cloud, wanted: v.InferOutput<typeof newPort>): Port {
   const network = cloud.networks.get(wanted.network_id);
   const groups = wanted.security_groups ?? [cloud.securityGroups.named("default")?.id ?? ""];
+  const address = wanted.fixed_ips?.[0].ip_address ?? nextAddress(network);
+  if (!address.startsWith(`${network.prefix}.`))
+    throw new ApiError(400, `IP address ${address} is not a valid IP for any of the subnets on the specified network.`);
+  if (wanted.fixed_ips && cloud.ports.all().some((port) => port.fixed_ips[0].ip_address === address)) {
+    throw new ApiError(409, `IP address ${address} already allocated in subnet ${network.subnets[0]}`);
+  }
   return cloud.ports.add({
     ...{ admin_state_up: true, port_security_enabled: true, "binding:vnic_type": "normal" },
     ...wanted,
     id: randomUUID(),
     mac_address: `fa:16:3e${randomBytes(3).toString("hex").replace(/../g, ":$&")}`,
-    fixed_ips: [{ subnet_id: network.subnets[0], ip_address: nextAddress(network) }],
+    fixed_ips: [{ subnet_id: network.subnets[0], ip_address: address }],
     security_groups: groups.map((id) => cloud.securityGroups.get(id).id),
     device_id: "",
     device_owner: "",
@@ -163,7 +173,9 @@ function ruleIdentity(rule: NewRule | SecurityGroupRule): string {
   ].join();
 }
 
-function createRule(cloud: Cloud, wanted: NewRule): SecurityGroupRule {
+function createRule(cloud: Cloud, sent: NewRule): SecurityGroupRule {
+  const isWholeRange = sent.port_range_min === 1 && sent.port_range_max === 65535;
+  const wanted = isWholeRange ? { ...sent, port_range_min: undefined, port_range_max: undefined } : sent;
   cloud.securityGroups.get(wanted.security_group_id);
   if (wanted.remote_group_id) cloud.securityGroups.get(wanted.remote_group_id);
   const fault = ruleFault(wanted);

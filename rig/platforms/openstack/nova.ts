@@ -184,6 +184,11 @@ function serveServerGroups(route: Route, cloud: Cloud): void {
 export function serveNova(route: Route, cloud: Cloud, faults: Faults): void {
   route("GET", "/flavors/detail", () => ({ body: { flavors: cloud.flavors.all() } }));
   route("GET", "/flavors/:id", (request) => ({ body: { flavor: cloud.flavors.get(request.param("id")) } }));
+  route("GET", "/flavors/:id/os-extra_specs", () => ({ body: { extra_specs: {} } }));
+  route("DELETE", "/flavors/:id", (request) => {
+    cloud.flavors.delete(request.param("id"));
+    return accepted;
+  });
   serveServers(route, cloud, faults);
   serveAttachments(route, cloud);
   serveKeyPairs(route, cloud);
