@@ -7,6 +7,7 @@ import type { PlatformBuilder, Workload } from "./machine";
 const builders: Readonly<Record<string, () => { builder: PlatformBuilder }>> = {
   // One line each.
   openstack: () => require("./openstack"),
+  linode: () => require("./linode"),
   vsphere: () => require("./vsphere"),
 };
 

@@ -2,6 +2,7 @@ import type { Catalog } from "../model/load";
 import { platforms } from "../model/platforms";
 import { ansible } from "./ansible";
 import { kubernetes } from "./kubernetes";
+import { nomad } from "./nomad";
 
 export const catalog: Catalog = {
   platforms,
@@ -9,5 +10,6 @@ export const catalog: Catalog = {
     // One line each.
     ansible,
     kubernetes,
+    nomad,
   ],
 };

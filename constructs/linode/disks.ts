@@ -1,0 +1,88 @@
+import { Construct } from "constructs";
+import type { Disk, Host } from "../../model/cluster";
+import { tagsOf, volumeLabel } from "../../model/platforms/linode/labels";
+import { linodeSettings, rootPasswordVariable, secretFieldVariable } from "../../model/platforms/linode/settings";
+import type { Instance } from "../../providers/linode/instance";
+import type { InstanceConfigA } from "../../providers/linode/instance-config";
+import { InstanceDiskA, type InstanceDiskAConfig } from "../../providers/linode/instance-disk";
+import { Volume } from "../../providers/linode/volume";
+import { addressOf, pin } from "../elements";
+import type { AttachedDisk, BuildContext } from "../machine";
+import { interpolate, literal, slot } from "../text";
+import { asList, asNumber, numericId } from "./attributes";
+
+/** Linode's images expect a swap disk as /dev/sdb, and this is the size that Linode gives it. */
+const swapMiB = 512;
+
+export interface SystemDisks {
+  readonly root: InstanceDiskA;
+  readonly swap: InstanceDiskA;
+}
+
+export function encryptionOf(host: Host): string {
+  return linodeSettings.of(host).encryption ? "enabled" : "disabled";
+}
+
+function stackScriptOf(host: Host): Partial<InstanceDiskAConfig> {
+  const { id, fields, secretFields } = linodeSettings.of(host).stackScript;
+  if (id === undefined) return {};
+  const secrets = secretFields.map((field) => [field, slot(`var.${secretFieldVariable(field)}`)]);
+  return { stackscriptId: id, stackscriptData: literal({ ...fields, ...Object.fromEntries(secrets) }) };
+}
+
+/** A Linode's own disks, which die with it, and its volumes, which outlive it. */
+export class Disks extends Construct {
+  constructor(
+    scope: Construct,
+    id: string,
+    private readonly context: BuildContext,
+  ) {
+    super(scope, id);
+  }
+
+  install(host: Host, instance: Instance): SystemDisks {
+    const { image, rootDisk, ssh } = host.settings;
+    const disk = (label: string, config: Omit<InstanceDiskAConfig, "label" | "linodeId">): InstanceDiskA =>
+      pin(
+        new InstanceDiskA(this, `${host.id}_${label}`, {
+          ...config,
+          label,
+          linodeId: numericId(instance),
+          lifecycle: { ignoreChanges: "all", replaceTriggeredBy: [`${addressOf(instance)}.id`] },
+        }),
+      );
+    const swap = disk("swap", { filesystem: "swap", size: swapMiB });
+    const root = disk("root", {
+      image: literal(image),
+      size: rootDisk.sizeGiB ? rootDisk.sizeGiB * 1024 : asNumber(`${addressOf(instance)}.specs[0].disk - ${swapMiB}`),
+      // Linode installs these for root. Were the login another user, rotation would leave root's copy working.
+      authorizedKeys: ssh.user === "root" ? asList(this.context.publicKeys) : undefined,
+      rootPass: linodeSettings.of(host).rootPassword ? interpolate(`var.${rootPasswordVariable}`) : undefined,
+      ...stackScriptOf(host),
+    });
+    // The provider cannot tell the events of two disks apart while they are made together.
+    root.dependsOn = [addressOf(swap)];
+    return { root, swap };
+  }
+
+  attach(host: Host, disk: Disk, config: InstanceConfigA): AttachedDisk {
+    const volume = pin(
+      new Volume(this, disk.id, {
+        label: volumeLabel(this.context.cluster, host, disk),
+        region: linodeSettings.of(host).region,
+        size: disk.settings.sizeGiB,
+        encryption: encryptionOf(host),
+        tags: literal(tagsOf(host)),
+        // Through the config, because the API adds the volume to one.
+        linodeId: asNumber(`${addressOf(config)}.linode_id`),
+        lifecycle: {
+          ignoreChanges: ["label", "encryption", ...(disk.adoptedId === undefined ? [] : ["tags"])],
+          preventDestroy: disk.guarded,
+        },
+      }),
+    );
+    if (disk.adoptedId !== undefined) volume.importFrom(disk.adoptedId);
+    const attribute = (name: string): string => interpolate(`${addressOf(volume)}.${name}`);
+    return { disk, devices: [attribute("filesystem_path")], triggers: [attribute("id")], resource: volume };
+  }
+}

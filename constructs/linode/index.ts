@@ -1,0 +1,11 @@
+import { linodeSettings } from "../../model/platforms/linode/settings";
+import { LinodeProvider } from "../../providers/linode/provider";
+import type { PlatformBuilder } from "../machine";
+import { literal } from "../text";
+import { Hosts } from "./hosts";
+
+export const builder: PlatformBuilder = {
+  provider: (scope, cluster) =>
+    new LinodeProvider(scope, "linode", { uaPrefix: literal(linodeSettings.of(cluster).uaPrefix) }),
+  machines: (scope, context) => new Hosts(scope, "hosts", context).machines,
+};
