@@ -9,6 +9,7 @@ const builders: Readonly<Record<string, () => { builder: PlatformBuilder }>> = {
   openstack: () => require("./openstack"),
   linode: () => require("./linode"),
   vsphere: () => require("./vsphere"),
+  aws: () => require("./aws"),
 };
 
 const workloads: Readonly<Record<string, () => { workload: Workload }>> = {};

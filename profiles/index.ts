@@ -3,6 +3,7 @@ import { platforms } from "../model/platforms";
 import { ansible } from "./ansible";
 import { kubernetes } from "./kubernetes";
 import { nomad } from "./nomad";
+import { openshift3 } from "./openshift3";
 
 export const catalog: Catalog = {
   platforms,
@@ -11,5 +12,6 @@ export const catalog: Catalog = {
     ansible,
     kubernetes,
     nomad,
+    openshift3,
   ],
 };

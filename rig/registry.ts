@@ -1,4 +1,4 @@
-// import { startStandIn as aws } from "./platforms/aws";
+import { startStandIn as aws } from "./platforms/aws";
 
 import { startStandIn as azure } from "./platforms/azure";
 
@@ -16,7 +16,7 @@ import type { StartServices, StartStandIn } from "./stand-in";
 export const standIns: Readonly<Record<string, StartStandIn>> = {
   openstack,
 
-  // aws,
+  aws,
 
   linode,
 

@@ -1,5 +1,6 @@
 import type { Platform } from "../platform";
 import { linode } from "./linode";
+import { aws } from "./aws";
 import { openstack } from "./openstack";
 import { vsphere } from "./vsphere";
 
@@ -8,4 +9,5 @@ export const platforms: readonly Platform[] = [
   openstack,
   linode,
   vsphere,
+  aws,
 ];

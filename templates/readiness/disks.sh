@@ -79,6 +79,9 @@ prepare_disk() {
   disk=$1 mount=$2 format=$3 size=$4
   shift 4
   within "$patience" find_device "$@" || fail "disk $disk has not appeared as $* after $patience s."
+  # The same path on every platform, for steps and for programs that take a raw disk.
+  mkdir -p "$state/disks"
+  ln -sfn "$candidate" "$state/disks/$disk"
   [ -n "$mount" ] || return 0
   find_volume
   if is_blank; then
