@@ -24,7 +24,10 @@ export class Catalog extends Construct {
   private readonly zones = once((size) => {
     const filter = [{ name: "instance-type", values: [size] }];
     const offerings = pin(
-      new DataAwsEc2InstanceTypeOfferings(this, idFor("offerings", size), { locationType: "availability-zone", filter }),
+      new DataAwsEc2InstanceTypeOfferings(this, idFor("offerings", size), {
+        locationType: "availability-zone",
+        filter,
+      }),
     );
     return local(this, idFor("zones", size), interpolate(`sort(${addressOf(offerings)}.locations)`));
   });

@@ -4,7 +4,7 @@ import { Construct } from "constructs";
 import type { Cluster, Disk, Host } from "../../model/cluster";
 import { awsDiskSettings, awsSettings } from "../../model/platforms/aws-settings";
 import { deviceName, instanceStoreDevice, isInstanceStore, performanceOf } from "../../model/platforms/aws-volumes";
-import { addressOf, pin } from "../elements";
+import { addressOf, importAs, pin } from "../elements";
 import type { AttachedDisk } from "../machine";
 import { interpolate } from "../text";
 import { importIfFound } from "./adoption";
@@ -55,17 +55,19 @@ export class Disks extends Construct {
   }
 
   private addVolume({ host, zone }: DiskHolder, disk: Disk): EbsVolume {
-    const volume = new EbsVolume(this, disk.id, {
-      availabilityZone: zone,
-      size: disk.settings.sizeGiB,
-      ...performanceOf({ ...disk.settings, ...awsDiskSettings.of(disk) }),
-      encrypted: true,
-      kmsKeyId: awsSettings.of(host).kmsKey,
-      tags: hostTags(this.props.cluster, host, `${host.name}-${disk.name}`),
-      lifecycle: { ignoreChanges: ["encrypted", "kms_key_id"], preventDestroy: disk.guarded },
-    });
-    if (disk.adoptedId) importIfFound(pin(volume), `["${disk.adoptedId}"]`);
-    return pin(volume);
+    const volume = pin(
+      new EbsVolume(this, disk.id, {
+        availabilityZone: zone,
+        size: disk.settings.sizeGiB,
+        ...performanceOf({ ...disk.settings, ...awsDiskSettings.of(disk) }),
+        encrypted: true,
+        kmsKeyId: awsSettings.of(host).kmsKey,
+        tags: hostTags(this.props.cluster, host, `${host.name}-${disk.name}`),
+        lifecycle: { ignoreChanges: ["encrypted", "kms_key_id"], preventDestroy: disk.guarded },
+      }),
+    );
+    if (disk.adoptedId) importAs(volume, disk.adoptedId);
+    return volume;
   }
 
   private addAttachment({ instance, adopted }: DiskHolder, disk: Disk, volume: string): string {

@@ -58,7 +58,11 @@ export class Firewall extends Construct {
 
   private addGroup(id: string, name: string): string {
     const { cluster, vpc } = this.props;
-    const group = new SecurityGroup(this, id, { name: `muster-${name}`, vpcId: vpc.id, tags: clusterTags(cluster, name) });
+    const group = new SecurityGroup(this, id, {
+      name: `muster-${name}`,
+      vpcId: vpc.id,
+      tags: clusterTags(cluster, name),
+    });
     return interpolate(`${addressOf(pin(group))}.id`);
   }
 

@@ -8,10 +8,10 @@ import type { Host } from "../../model/cluster";
 import { disksTag, mayLoseDisk } from "../../model/platforms/aws";
 import { awsRootDiskSettings, awsSettings } from "../../model/platforms/aws-settings";
 import { instanceStoreDevice, isInstanceStore, performanceOf } from "../../model/platforms/aws-volumes";
-import { addressOf, local, once, pin } from "../elements";
+import { addressOf, importAs, local, once, pin } from "../elements";
 import type { BuildContext, Machine } from "../machine";
 import { interpolate, literal } from "../text";
-import { findAdopted, importIfFound } from "./adoption";
+import { findAdopted } from "./adoption";
 import { noImage, type Catalog } from "./catalog";
 import { required } from "./conditions";
 import type { Disks } from "./disks";
@@ -38,7 +38,11 @@ const creationOnly = [
 ];
 
 function keptDiskNames({ disks }: Host): string {
-  return disks.map(({ name }) => name).sort().join(" ").slice(0, 256);
+  return disks
+    .map(({ name }) => name)
+    .sort()
+    .join(" ")
+    .slice(0, 256);
 }
 
 function marketOf(host: Host): InstanceConfig["instanceMarketOptions"] {
@@ -56,7 +60,11 @@ export class Hosts extends Construct {
     const { cluster, publicKeys } = this.props.context;
     const importable = interpolate(`[for key in ${publicKeys} : key if can(regex("^ssh-(rsa|ed25519) ", key))]`);
     const keys = local(this, "key_pair_keys", importable);
-    const config = { keyName: `muster-${cluster.name}`, publicKey: interpolate(`${keys}[0]`), tags: clusterTags(cluster) };
+    const config = {
+      keyName: `muster-${cluster.name}`,
+      publicKey: interpolate(`${keys}[0]`),
+      tags: clusterTags(cluster),
+    };
     const keyPair = pin(new KeyPair(this, id, config));
     keyPair.addOverride("count", interpolate(`min(1, length(${keys}))`));
     return interpolate(`one(${addressOf(keyPair)}[*].key_name)`);
@@ -78,7 +86,7 @@ export class Hosts extends Construct {
     const keepsName = adopted !== undefined && host.settings.name === undefined;
     const resource = this.addInstance(host, attachment, keepsName);
     const instance = addressOf(resource);
-    if (adopted) importIfFound(resource, `["${host.settings.adopt.id}"]`);
+    if (adopted) importAs(resource, host.settings.adopt.id ?? "");
 
     const { zone, networkInterface, elasticIp } = attachment;
     const restart = mayLoseDisk(host) ? this.addRestart(host, instance, networkInterface) : undefined;
@@ -112,7 +120,14 @@ export class Hosts extends Construct {
       primaryNetworkInterface: { networkInterfaceId: interpolate(`${networkInterface}.id`) },
       metadataOptions: { httpEndpoint: "enabled", httpTokens: metadataTokens },
       instanceMarketOptions: marketOf(host),
-      rootBlockDevice: { volumeSize: rootDisk.sizeGiB, volumeType: type, ...performance, encrypted: true, kmsKeyId: kmsKey, tags },
+      rootBlockDevice: {
+        volumeSize: rootDisk.sizeGiB,
+        volumeType: type,
+        ...performance,
+        encrypted: true,
+        kmsKeyId: kmsKey,
+        tags,
+      },
       ephemeralBlockDevice: host.disks.some(isInstanceStore)
         ? [{ deviceName: instanceStoreDevice, virtualName: "ephemeral0" }]
         : undefined,
@@ -135,7 +150,10 @@ export class Hosts extends Construct {
     const noStore = `${host.name}: ${size} has no instance store for an ephemeral disk. Choose a type that has, such as m6id.large.`;
     return [
       // A live instance keeps the id that it has, so this stops only a new or rebuilt one, and before anything is deleted.
-      required(`self.ami != "${noImage}"`, `${host.name}: ${imageOwner} has no AMI named ${image} for ${size}. Change image.`),
+      required(
+        `self.ami != "${noImage}"`,
+        `${host.name}: ${imageOwner} has no AMI named ${image} for ${size}. Change image.`,
+      ),
       ...(host.disks.some(isInstanceStore) ? [required(hasStore, noStore)] : []),
     ];
   }
@@ -152,7 +170,11 @@ export class Hosts extends Construct {
    * Detaching a volume stops its host, and this starts it again. Terraform updates the instance's `disksTag` only after
    * the detachment, which gives the order. The host comes back at another public address, so that is read afresh.
    */
-  private addRestart(host: Host, instance: string, networkInterface: string): { address: string; publicAddress: string } {
+  private addRestart(
+    host: Host,
+    instance: string,
+    networkInterface: string,
+  ): { address: string; publicAddress: string } {
     const running = pin(
       new Ec2InstanceState(this, `${host.id}_running`, {
         instanceId: interpolate(`${instance}.id`),

@@ -94,7 +94,9 @@ export class Network extends Construct {
       required(`contains(${catalog.zonesOffering(host)}, self.input.zone)`, unoffered),
       ...(isJudged ? [required("self.input.suits", unsuited)] : []),
     ];
-    const record = pin(new DataResource(this, `${host.id}_place`, { lifecycle: { ignoreChanges: ["input"], postcondition } }));
+    const record = pin(
+      new DataResource(this, `${host.id}_place`, { lifecycle: { ignoreChanges: ["input"], postcondition } }),
+    );
     record.addOverride("input", input);
     record.addOverride("triggers_replace", vpc.id);
     return `${addressOf(record)}.input`;

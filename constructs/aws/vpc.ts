@@ -58,7 +58,9 @@ class MadeVpc extends Construct implements Vpc {
     const gateway = pin(new InternetGateway(this, "internet", { vpcId, tags }));
     const table = pin(new RouteTable(this, "public_routes", { vpcId, tags }));
     const destination = { destinationCidrBlock: everywhere };
-    const route = pin(new Route(this, "to_internet", { ...destination, routeTableId: table.id, gatewayId: gateway.id }));
+    const route = pin(
+      new Route(this, "to_internet", { ...destination, routeTableId: table.id, gatewayId: gateway.id }),
+    );
     const subnetId = interpolate(`${publicSubnets}[each.key].id`);
     const use = pin(new RouteTableAssociation(this, "public_routing", { routeTableId: table.id, subnetId }));
     use.addOverride("for_each", interpolate(`toset(${zones})`));
@@ -69,7 +71,11 @@ class MadeVpc extends Construct implements Vpc {
     const firstSubnet = interpolate(`${publicSubnets}[${zones}[0]].id`);
     const nat = pin(new NatGateway(this, "nat", { allocationId: address.allocationId, subnetId: firstSubnet, tags }));
     // The private subnets have no table of their own, so they use the main one.
-    const toNat = new Route(this, "to_nat", { ...destination, routeTableId: vpc.mainRouteTableId, natGatewayId: nat.id });
+    const toNat = new Route(this, "to_nat", {
+      ...destination,
+      routeTableId: vpc.mainRouteTableId,
+      natGatewayId: nat.id,
+    });
     this.routes.push(addressOf(pin(toNat)));
   }
 

@@ -36,7 +36,8 @@ export function deviceName(disk: Disk): string {
   const { device, ephemeral } = awsDiskSettings.of(disk);
   if (ephemeral) return instanceStoreDevice;
   const [, stem = "", digits = ""] = /^(.*?)(\d{0,6})$/.exec(disk.name) ?? [];
-  const slot = ([...stem].reduce((hash, letter) => (hash * 31 + letter.charCodeAt(0)) % 65_521, 0) + Number(digits)) % 52;
+  const slot =
+    ([...stem].reduce((hash, letter) => (hash * 31 + letter.charCodeAt(0)) % 65_521, 0) + Number(digits)) % 52;
   return device ?? `/dev/xvd${slot < 26 ? "b" : "c"}${String.fromCharCode(97 + (slot % 26))}`;
 }
 
@@ -93,7 +94,11 @@ export function checkVolumes(host: Host, report: Report): void {
     }
     if (!isInstanceStore(disk)) checkVolume(host, path, { ...disk.settings, ...awsDiskSettings.of(disk) }, report);
     else if (!disk.settings.scratch) {
-      report.error(host, `${path}.aws.ephemeral`, "an instance store is erased when its host stops. Agree with scratch: true.");
+      report.error(
+        host,
+        `${path}.aws.ephemeral`,
+        "an instance store is erased when its host stops. Agree with scratch: true.",
+      );
     }
   }
 }

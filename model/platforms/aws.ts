@@ -42,15 +42,21 @@ const maxRulesInGroup = 60;
 function checkMachine(host: Host, report: Report): void {
   const { image, size, adopt } = host.settings;
   const { imageOwner, spot, spotMaxPrice } = awsSettings.of(host);
-  if (image === undefined) report.error(host, "image", "is missing. Give an AMI's id, or its name with aws.imageOwner.");
+  if (image === undefined)
+    report.error(host, "image", "is missing. Give an AMI's id, or its name with aws.imageOwner.");
   else if (!isImageId(image) && imageOwner === undefined) {
-    report.error(host, "image", "is a name, and anyone can publish an AMI of any name. Add aws.imageOwner, or give an id.");
+    report.error(
+      host,
+      "image",
+      "is a name, and anyone can publish an AMI of any name. Add aws.imageOwner, or give an id.",
+    );
   }
   if (!/^[a-z][a-z0-9-]*\.[a-z0-9-]+$/.test(size ?? "")) {
     const fault = size === undefined ? "is missing" : `"${size}" is not an instance type`;
     report.error(host, "size", `${fault}. Give one such as m7i.large.`);
   }
-  if (spotMaxPrice !== undefined && !spot) report.error(host, "aws.spotMaxPrice", "is for Spot hosts. Add aws.spot: true.");
+  if (spotMaxPrice !== undefined && !spot)
+    report.error(host, "aws.spotMaxPrice", "is for Spot hosts. Add aws.spot: true.");
   if (adopt.id !== undefined && !/^i-[0-9a-f]+$/.test(adopt.id)) {
     report.error(host, "adopt.id", "is not an instance's id. Write one such as i-0a1b2c3d4e5f67890.");
   }
@@ -62,11 +68,14 @@ function checkMachine(host: Host, report: Report): void {
 
 function checkTags(host: Host, report: Report): void {
   const tags = Object.entries(host.settings.tags);
-  if (tags.length > maxTags) report.error(host, "tags", `has ${tags.length} tags, and EC2 leaves room for ${maxTags}. Remove some.`);
+  if (tags.length > maxTags)
+    report.error(host, "tags", `has ${tags.length} tags, and EC2 leaves room for ${maxTags}. Remove some.`);
   for (const [key, value] of tags) {
     const fail = (message: string): void => report.error(host, `tags.${key}`, message);
-    if (ownTags.includes(key) || /^aws:/i.test(key)) fail("is a key that AWS or Muster keeps for itself. Choose another.");
-    if (key.length > 128 || value.length > 256) fail("is too long. EC2 takes 128 characters in a key and 256 in a value.");
+    if (ownTags.includes(key) || /^aws:/i.test(key))
+      fail("is a key that AWS or Muster keeps for itself. Choose another.");
+    if (key.length > 128 || value.length > 256)
+      fail("is too long. EC2 takes 128 characters in a key and 256 in a value.");
   }
 }
 
@@ -74,24 +83,39 @@ function checkPlacement(cluster: Cluster, host: Host, isVpcMade: boolean, report
   const { region, subnets, publicIp, elasticIp, natGateway, securityGroups } = awsSettings.of(host);
   const { zones, adopt } = host.settings;
   for (const zone of zones.filter((name) => !new RegExp(`^${region}[a-h]$`).test(name))) {
-    report.error(host, "zones", `"${zone}" is not a zone of ${region}. Write one such as ${region}a, or set aws.region.`);
+    report.error(
+      host,
+      "zones",
+      `"${zone}" is not a zone of ${region}. Write one such as ${region}a, or set aws.region.`,
+    );
   }
   if (zones.length > 0 && subnets.length > 0) {
     report.error(host, "zones", "cannot apply, as each of aws.subnets has its zone. Remove one of the two.");
   }
-  if (elasticIp && publicIp === false) report.error(host, "aws.elasticIp", "contradicts aws.publicIp: false. Remove one.");
+  if (elasticIp && publicIp === false)
+    report.error(host, "aws.elasticIp", "contradicts aws.publicIp: false. Remove one.");
   if (securityGroups.length > maxGroups - 2) {
     const room = `${maxGroups - 2} beside Muster's two`;
-    report.warn(host, "aws.securityGroups", `passes EC2's default quota, which leaves ${room}. Raise the quota, or merge groups.`);
+    report.warn(
+      host,
+      "aws.securityGroups",
+      `passes EC2's default quota, which leaves ${room}. Raise the quota, or merge groups.`,
+    );
   }
   if (!isInOwnVpc(host)) return;
   const nameTheVpc = "Set aws.vpc or aws.subnets at the top.";
-  if (!isVpcMade) report.error(host, "aws.subnets", `is missing, and other hosts are in an existing VPC. ${nameTheVpc}`);
-  else if (adopt.id !== undefined) report.error(host, "adopt.id", `an instance cannot move to a new VPC. ${nameTheVpc}`);
+  if (!isVpcMade)
+    report.error(host, "aws.subnets", `is missing, and other hosts are in an existing VPC. ${nameTheVpc}`);
+  else if (adopt.id !== undefined)
+    report.error(host, "adopt.id", `an instance cannot move to a new VPC. ${nameTheVpc}`);
   else if (securityGroups.length > 0) {
     report.error(host, "aws.securityGroups", `existing groups belong to an existing VPC. ${nameTheVpc}`);
   } else if (publicIp === false && !natGateway) {
-    report.warn(cluster, "aws.natGateway", "hosts with no public address cannot reach the internet. Set this to true if they must.");
+    report.warn(
+      cluster,
+      "aws.natGateway",
+      "hosts with no public address cannot reach the internet. Set this to true if they must.",
+    );
   }
 }
 
@@ -108,13 +132,18 @@ function checkNetwork(cluster: Cluster, isVpcMade: boolean, report: Report): voi
     const count = rules.filter((rule) => rule.pool === pool).length;
     if (count <= maxRulesInGroup) continue;
     const remedy = "Merge ranges, or raise the quota.";
-    report.warn(cluster, "firewall", `makes ${count} rules in one group, and EC2's default quota is ${maxRulesInGroup}. ${remedy}`);
+    report.warn(
+      cluster,
+      "firewall",
+      `makes ${count} rules in one group, and EC2's default quota is ${maxRulesInGroup}. ${remedy}`,
+    );
   }
 }
 
 function check(cluster: Cluster, report: Report): void {
   const isVpcMade = makesVpc(cluster);
-  if (cluster.name.length > 128) report.error(cluster, "", "the file's name is too long for EC2's names and tags. Keep it to 128 characters.");
+  if (cluster.name.length > 128)
+    report.error(cluster, "", "the file's name is too long for EC2's names and tags. Keep it to 128 characters.");
   checkNetwork(cluster, isVpcMade, report);
   for (const host of representatives(cluster)) {
     checkMachine(host, report);
@@ -144,6 +173,7 @@ export const aws: Platform = {
   rootDiskSettings: awsRootDiskSettings,
   effects: { name: "in-place", protect: "in-place", "disks.*.type": "in-place", "disks.*.scratch": "in-place" },
   effectOf,
+  settingsOnDisks: ["tags", "name"],
   credentials: ["AWS_ACCESS_KEY_ID", "AWS_SECRET_ACCESS_KEY"],
   // EC2 throttles bursts, and the provider backs off and retries.
   maxParallelism: 128,

@@ -31,7 +31,11 @@ function poolDefaults(kind: Kind): Layer {
 }
 
 export function defaults({ name, file }: Unresolved): Layer {
-  const written = (file.openshift3 ?? {}) as { deploymentType?: DeploymentType; clusterId?: string; environment?: string };
+  const written = (file.openshift3 ?? {}) as {
+    deploymentType?: DeploymentType;
+    clusterId?: string;
+    environment?: string;
+  };
   const { deploymentType = "origin", clusterId = name, environment = "dev" } = written;
   const { user, image, imageOwner } = deployments[deploymentType];
   const pools = poolRoles(file).map(([pool, roles]) => {

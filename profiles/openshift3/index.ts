@@ -16,11 +16,19 @@ function hostName({ cluster, pool, number, settings }: Naming): string {
 
 function ports(cluster: Cluster): ProfilePort[] {
   const [inside, both] = [["cluster"], ["cluster", "clients"]];
-  const firstHeld = (...choices: string[]): string[] => [choices.find((role) => withRole(cluster.hosts, role).length > 0) ?? "master"];
+  const firstHeld = (...choices: string[]): string[] => [
+    choices.find((role) => withRole(cluster.hosts, role).length > 0) ?? "master",
+  ];
   return [
     { purpose: "API and console", protocol: "tcp", ports: ["8443"], from: both, roles: ["master", "lb"] },
     { purpose: "router", protocol: "tcp", ports: ["80", "443"], from: both, roles: firstHeld("infra", "compute") },
-    { purpose: "router statistics", protocol: "tcp", ports: ["1936"], from: inside, roles: firstHeld("infra", "compute") },
+    {
+      purpose: "router statistics",
+      protocol: "tcp",
+      ports: ["1936"],
+      from: inside,
+      roles: firstHeld("infra", "compute"),
+    },
     { purpose: "etcd", protocol: "tcp", ports: ["2379-2380"], from: inside, roles: firstHeld("etcd") },
     { purpose: "controllers", protocol: "tcp", ports: ["8444"], from: inside, roles: ["master"] },
     { purpose: "cluster DNS", protocol: "tcp", ports: ["8053"], from: inside, roles: ["master"] },

@@ -68,7 +68,8 @@ export function inventory(cluster: Cluster, hosts: readonly LiveHost[]): Invento
     openshift_deployment_type: deploymentType === "origin" ? "origin" : "openshift-enterprise",
     logrotate_scripts: [syslogRotation],
   };
-  const spell = (name: string): string => (hyphenatedGroups ? name.split("-").map(groupName).join("-") : groupName(name));
+  const spell = (name: string): string =>
+    hyphenatedGroups ? name.split("-").map(groupName).join("-") : groupName(name);
   return {
     groups: {
       OSEv3: { children: Object.keys(installerGroups), vars },

@@ -43,8 +43,8 @@ function poolSources({ name, hostType, disk }: Kind): Source[] {
 
 function schemaOf(setting: string): Schema {
   const path = setting.replace(/^disks\.\w+/, "disks.*");
-  const own = v.object({ openshift3: v.object(openshift3Settings.entries) });
-  const declared = [...listSettings(settingsSchema(aws)), ...listSettings(own)].find((each) => each.path === path);
+  const schema = v.object({ ...settingsSchema([aws], []).entries, openshift3: v.object(openshift3Settings.entries) });
+  const declared = listSettings(schema).find((each) => each.path === path);
   if (!declared) throw new Error(`No setting is declared at ${path}.`);
   return declared.schema;
 }
@@ -53,7 +53,8 @@ function schemaOf(setting: string): Schema {
 function typed(text: string, schema: Schema): unknown {
   const { type } = shapeOf(schema);
   if (type === "number") return /^\d+$/.test(text) ? Number(text) : text;
-  if (type === "boolean") return /^(?:true|yes|on|1)$/i.test(text) || (/^(?:false|no|off|0)$/i.test(text) ? false : text);
+  if (type === "boolean")
+    return /^(?:true|yes|on|1)$/i.test(text) || (/^(?:false|no|off|0)$/i.test(text) ? false : text);
   if (type !== "array") return text;
   if (!text.startsWith("[")) return text.split(/\s*,\s*/);
   try {
@@ -69,6 +70,13 @@ const typeHints: Readonly<Record<string, string>> = {
   array: "Write a list such as ['a', 'b'].",
 };
 
+/** The original gave 500 IOPS to a volume type that needs a figure. */
+function withDefaultIops(env: Unresolved["env"]): Unresolved["env"] {
+  const needy = Object.keys(env).filter((name) => /^os_\w+_vol_type$/.test(name) && /^io[12]$/.test(env[name] ?? ""));
+  const names = needy.map((name) => name.replace(/type$/, "iops"));
+  return { ...env, ...Object.fromEntries(names.map((name) => [name, env[name] || "500"])) };
+}
+
 function layerWith(setting: string, value: unknown): Layer {
   return setting.split(".").reduceRight<unknown>((inner, key) => ({ [key]: inner }), value) as Layer;
 }
@@ -77,8 +85,9 @@ function layerWith(setting: string, value: unknown): Layer {
  * The file takes the place of the original's variables file: what it says wins, and a variable fills in the rest.
  * As there, a pool's own variable wins over a general value, whether the file or a variable gives that.
  */
-export function applyVariables({ file, env }: Unresolved): Overrides | undefined {
+export function applyVariables({ file, env: given }: Unresolved): Overrides | undefined {
   if (valueAt(file, ["aws", "readEnv"]) !== true) return undefined;
+  const env = withDefaultIops(given);
   const layers: Layer[] = [];
   const faults = new Set<string>();
   const applied = new Map<string, string[]>();
@@ -91,7 +100,10 @@ export function applyVariables({ file, env }: Unresolved): Overrides | undefined
     const path = pool === undefined ? setting : `pools.${pool}.${setting}`;
     const isPoolsOwn = pool !== undefined && variables.length > 1 && variable === variables[0];
     // A disk that is `removed` has no settings to take.
-    const places = [path, ...(isPoolsOwn ? [] : [setting])].flatMap((place) => [place, place.replace(/(disks\.\w+).*/, "$1")]);
+    const places = [path, ...(isPoolsOwn ? [] : [setting])].flatMap((place) => [
+      place,
+      place.replace(/(disks\.\w+).*/, "$1"),
+    ]);
     const written = places.find((place, index) => {
       const value = valueAt(file, place.split("."));
       return index % 2 === 0 ? value !== undefined : value === "removed";
@@ -99,9 +111,12 @@ export function applyVariables({ file, env }: Unresolved): Overrides | undefined
     if (written !== undefined) return void outranked.set(variable, written);
     const schema = schemaOf(setting);
     const { output, issues: [issue] = [] } = v.safeParse(schema, typed(text, schema));
-    const remedy = issue?.kind === "schema" ? (typeHints[shapeOf(schema).type] ?? `Write ${issue.expected}.`) : issue?.message;
+    const remedy =
+      issue?.kind === "schema" ? (typeHints[shapeOf(schema).type] ?? `Write ${issue.expected}.`) : issue?.message;
     if (remedy !== undefined || (variable === "ec2_image" && !isImageId(text))) {
-      return void faults.add(`the variable ${variable}=${JSON.stringify(text)} cannot apply. ${remedy ?? "Write an AMI's id."}`);
+      return void faults.add(
+        `the variable ${variable}=${JSON.stringify(text)} cannot apply. ${remedy ?? "Write an AMI's id."}`,
+      );
     }
     layers.push(layerWith(path, output));
     const assignment = `${variable}=${text}`;
@@ -117,5 +132,9 @@ export function applyVariables({ file, env }: Unresolved): Overrides | undefined
     ...[...applied].map(([assignment, paths]) => `${assignment} sets ${paths.join(", ")}`),
     ...[...outranked].map(([variable, place]) => `${variable} gives way to the file's ${place}`),
   ];
-  return { layer: mergeLayers(layers), notes, faults: [...faults].map((message) => ({ setting: "aws.readEnv", message })) };
+  return {
+    layer: mergeLayers(layers),
+    notes,
+    faults: [...faults].map((message) => ({ setting: "aws.readEnv", message })),
+  };
 }

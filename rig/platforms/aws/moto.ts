@@ -25,7 +25,11 @@ export async function startMoto(context: RigContext): Promise<Moto> {
     credentials: { AWS_ACCESS_KEY_ID: "rig", AWS_SECRET_ACCESS_KEY: "rig", AWS_EC2_METADATA_DISABLED: "true" },
     async call<Result>(method: string, parameters: object = {}): Promise<Result> {
       const headers = { "content-type": "application/json" };
-      const reply = await fetch(`${origin}/_rig/${method}`, { method: "POST", headers, body: JSON.stringify(parameters) });
+      const reply = await fetch(`${origin}/_rig/${method}`, {
+        method: "POST",
+        headers,
+        body: JSON.stringify(parameters),
+      });
       if (!reply.ok) throw new Error(`moto's ${method} failed with ${reply.status}`);
       return (await reply.json()) as Result;
     },
