@@ -10,9 +10,20 @@ const terraformOnly = ["cdktf", "@cdktf/*", "**/providers/**"];
 const layerRules = layers.map((layer, index) => ({
   files: [`${layer}/**/*.ts`],
   rules: {
+    "no-restricted-properties": [
+      "error",
+      { property: "importFrom", message: "It runs Terraform during synth. Use importAs." },
+    ],
     "no-restricted-imports": [
       "error",
       {
+        paths: [
+          {
+            name: "cdktf",
+            importNames: ["DataResource"],
+            message: "It runs Terraform during synth. Use TerraformData.",
+          },
+        ],
         patterns: [
           { regex: `^(\\.\\./)+(${[...layers.slice(index + 1), "main"].join("|")})(/|$)` },
           { group: [...neverInProduct, ...(index < layers.indexOf("constructs") ? terraformOnly : [])] },

@@ -1,5 +1,5 @@
 import { spawnSync } from "node:child_process";
-import { readFileSync } from "node:fs";
+import { mkdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { UserError } from "../model/report";
 
@@ -11,6 +11,7 @@ export function synthesize(): Map<string, string> {
     context = {},
   } = JSON.parse(readFileSync("cdktf.json", "utf8")) as { app: string; output?: string; context?: object };
   const outdir = process.env.CDKTF_OUTDIR ?? output;
+  mkdirSync(outdir, { recursive: true });
   const env = { ...process.env, CDKTF_OUTDIR: outdir, CDKTF_CONTEXT_JSON: JSON.stringify(context) };
   if (spawnSync(app, { shell: true, stdio: "inherit", env }).status !== 0)
     throw new UserError(`The app "${app}" failed.`);

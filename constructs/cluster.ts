@@ -1,4 +1,4 @@
-import { DataResource, TerraformVariable } from "cdktf";
+import { TerraformVariable } from "cdktf";
 import { Construct } from "constructs";
 import { cloudConfig } from "../model/cloud-config";
 import type { Cluster, Host, Variable } from "../model/cluster";
@@ -11,6 +11,8 @@ import { declarePublicKeys, makeLogins } from "./logins";
 import type { FirstBoot, Machine } from "./machine";
 import { Readiness } from "./readiness";
 import { quoted, slot } from "./text";
+import { TerraformData } from "./terraform-data";
+import { withoutTokenTraces } from "./tracing";
 
 export interface ClusterResourcesProps {
   readonly cluster: Cluster;
@@ -46,13 +48,12 @@ export class ClusterResources extends Construct {
       workload?.firstBoot(host) ?? { format: "cloud-init", expression: quoted(cloudConfig(cluster, host, keyTexts)) };
     const markers = new Construct(this, "generations");
     const generations = new Map(cluster.hosts.map((host) => [host.id, host.settings.generation]));
-    const marker = once((hostId) => {
-      const resource = pin(new DataResource(markers, `${hostId}_generation`));
-      resource.addOverride("input", generations.get(hostId));
-      return addressOf(resource);
-    });
+    const marker = once((hostId) =>
+      addressOf(pin(new TerraformData(markers, `${hostId}_generation`, { input: generations.get(hostId) }))),
+    );
     const context = { cluster, publicKeys, firstBoot, generationMarker: (host: Host): string => marker(host.id) };
-    this.machines = builderOf(cluster).machines(new Construct(this, "platform"), context);
+    const builder = builderOf(cluster);
+    this.machines = withoutTokenTraces(() => builder.machines(new Construct(this, "platform"), context));
 
     const logins = makeLogins(this, cluster, this.machines);
     workload?.finish(this.machines, logins);

@@ -1,5 +1,6 @@
 // A stack of your own: one resource beside a cluster, and one of Muster's overridden.
-import { App, DataResource, TerraformOutput } from "cdktf";
+import { File } from "@cdktf/provider-local/lib/file";
+import { App } from "cdktf";
 import { ClusterStack, defineCluster } from "cdktf-muster";
 
 const cluster = defineCluster("lab", {
@@ -18,8 +19,11 @@ const web = stack.resources.machine("web", 1);
 
 // Any provider's resource can stand here. This one waits until the host is ready.
 const ready = stack.resources.readiness?.resources.get(web.host.id);
-new DataResource(stack, "registration", { input: { address: web.privateAddress }, dependsOn: ready && [ready] });
-new TerraformOutput(stack, "web_address", { value: web.privateAddress });
+new File(stack, "web_url", {
+  filename: "web-url.txt",
+  content: `http://${web.privateAddress}/`,
+  dependsOn: ready && [ready],
+});
 
 web.resource.addOverride("stop_before_destroy", true);
 

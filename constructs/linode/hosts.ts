@@ -1,4 +1,3 @@
-import { DataResource } from "cdktf";
 import { Construct } from "constructs";
 import type { Host } from "../../model/cluster";
 import { labelPrefixOf, linodeLabel, tagsOf } from "../../model/platforms/linode/labels";
@@ -13,6 +12,7 @@ import { Adoption } from "./adoption";
 import { asList, asNumber, numericId } from "./attributes";
 import { Disks, encryptionOf, type SystemDisks } from "./disks";
 import { Firewall } from "./firewall";
+import { TerraformData } from "../terraform-data";
 
 const creationOnly = [
   "label",
@@ -42,7 +42,7 @@ export class Hosts extends Construct {
   readonly firewall: Firewall;
   private readonly disks: Disks;
   /** The provider would migrate a Linode, which changes its addresses behind the plan's back. */
-  private readonly regionMarker: DataResource;
+  private readonly regionMarker: TerraformData;
   private readonly hostNameStep = { name: "Set the host name", run: template("linode/host-name.sh") };
 
   constructor(
@@ -53,7 +53,7 @@ export class Hosts extends Construct {
     super(scope, id);
     const { cluster } = context;
     this.disks = new Disks(this, "disks", context);
-    this.regionMarker = pin(new DataResource(this, "region"));
+    this.regionMarker = pin(new TerraformData(this, "region"));
     this.regionMarker.addOverride("input", linodeSettings.of(cluster).region);
     const linodes = cluster.hosts.map((host) => this.emptyLinode(host));
     this.firewall = new Firewall(this, "firewall", { cluster, members: linodes.map(({ instance }) => instance) });

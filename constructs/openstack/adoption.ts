@@ -1,4 +1,3 @@
-import { DataResource } from "cdktf";
 import { Construct } from "constructs";
 import type { Host } from "../../model/cluster";
 import { isAsAdopted } from "../../model/platforms/openstack";
@@ -7,6 +6,7 @@ import { DataOpenstackNetworkingPortIdsV2 } from "../../providers/openstack/data
 import { DataOpenstackNetworkingPortV2 } from "../../providers/openstack/data-openstack-networking-port-v2";
 import { addressOf, pin } from "../elements";
 import { interpolate, literal, quoted } from "../text";
+import { TerraformData } from "../terraform-data";
 
 export interface AdoptedPortProps {
   readonly host: Host;
@@ -39,7 +39,7 @@ export class AdoptedPort extends Construct {
     );
     port.addOverride("count", interpolate(`min(1, length(${ids}))`));
     const listed = (attribute: string): string => `flatten(${addressOf(port)}[*].${attribute})`;
-    const marker = pin(new DataResource(this, `${host.id}_adopted`));
+    const marker = pin(new TerraformData(this, `${host.id}_adopted`));
     marker.addOverride("input", isAsAdopted(host));
 
     this.id = interpolate(`try(${ids}[0], ${quoted(`server ${serverId} has no port on openstack.network`)})`);

@@ -1,6 +1,5 @@
 import { VirtualDisk } from "@cdktf/provider-vsphere/lib/virtual-disk";
 import type { VirtualMachine } from "@cdktf/provider-vsphere/lib/virtual-machine";
-import { DataResource } from "cdktf";
 import { Construct } from "constructs";
 import type { Cluster, Disk, Host } from "../../model/cluster";
 import { vsphereDiskSettings, vsphereSettings } from "../../model/platforms/vsphere";
@@ -10,6 +9,7 @@ import type { AttachedDisk } from "../machine";
 import { interpolate, literal } from "../text";
 import type { Inventory } from "./inventory";
 import { LocalScripts } from "./local-scripts";
+import { TerraformData } from "../terraform-data";
 
 export interface DisksProps {
   readonly cluster: Cluster;
@@ -53,7 +53,7 @@ export class Disks extends Construct {
     const path = adopted?.path ?? `${cluster.name}-disks/${disk.id}.vmdk`;
 
     // The provider cannot move an attached disk, so the state remembers where each was first put.
-    const memory = pin(new DataResource(this, `${disk.id}_place`, { lifecycle: { ignoreChanges: ["input"] } }));
+    const memory = pin(new TerraformData(this, `${disk.id}_place`, { lifecycle: { ignoreChanges: ["input"] } }));
     memory.addOverride("input", {
       ...literal({ datastore, path }),
       datastore_id: inventory.datastoreId(datastore),

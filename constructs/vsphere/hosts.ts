@@ -1,6 +1,5 @@
 import { ComputeClusterVmAntiAffinityRule } from "@cdktf/provider-vsphere/lib/compute-cluster-vm-anti-affinity-rule";
 import { VirtualMachine, type VirtualMachineConfig } from "@cdktf/provider-vsphere/lib/virtual-machine";
-import { DataResource } from "cdktf";
 import { Construct } from "constructs";
 import type { Cluster, Host, Pool } from "../../model/cluster";
 import { listedAddress, machineName, staticNetwork, vsphereSettings } from "../../model/platforms/vsphere";
@@ -14,6 +13,7 @@ import { extraConfig } from "./first-boot";
 import { Images } from "./images";
 import { Inventory } from "./inventory";
 import { networking } from "./network";
+import { TerraformData } from "../terraform-data";
 
 /** A change to one of these would replace, restart or move the machine, so it applies to new machines only. */
 const creationOnly = [
@@ -125,7 +125,7 @@ export class Hosts extends Construct {
 
   /** A guest takes its static address at first boot only, so another address takes another machine. */
   private addressMarker(host: Host): string {
-    const marker = pin(new DataResource(this, `${host.id}_address`));
+    const marker = pin(new TerraformData(this, `${host.id}_address`));
     marker.addOverride("input", literal([this.inventory.datacenter, staticNetwork(host)?.address ?? "dhcp"]));
     return addressOf(marker);
   }

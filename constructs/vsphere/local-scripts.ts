@@ -1,8 +1,8 @@
-import { DataResource } from "cdktf";
 import { Construct } from "constructs";
 import { template } from "../../model/templates";
 import { local, pin } from "../elements";
 import { interpolate, literal } from "../text";
+import { TerraformData } from "../terraform-data";
 
 /** Runs of one script from templates/vsphere on the machine that runs Terraform, for what the provider cannot do. */
 export class LocalScripts extends Construct {
@@ -21,11 +21,11 @@ export class LocalScripts extends Construct {
     id: string,
     triggers: readonly (string | number)[],
     environment: Readonly<Record<string, string | number>>,
-  ): DataResource {
+  ): TerraformData {
     this.command ??= interpolate(
       local(this, this.script.replaceAll("-", "_"), literal(template(`vsphere/${this.script}.sh`))),
     );
-    const resource = pin(new DataResource(this, id));
+    const resource = pin(new TerraformData(this, id));
     resource.addOverride("triggers_replace", triggers);
     resource.addOverride("provisioner", [{ "local-exec": { command: this.command, environment, quiet: true } }]);
     return resource;
