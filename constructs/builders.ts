@@ -8,6 +8,7 @@ const builders: Readonly<Record<string, () => { builder: PlatformBuilder }>> = {
   // One line each.
   openstack: () => require("./openstack"),
   linode: () => require("./linode"),
+  azure: () => require("./azure"),
   vsphere: () => require("./vsphere"),
   aws: () => require("./aws"),
 };

@@ -23,6 +23,8 @@ export interface Machine {
   readonly id: string;
   /** What `adopt.id` is compared with, where that is not `id`. */
   readonly adoptionId?: string;
+  /** Where no id tells: a bare expression for whether another tool made this machine and its disks. */
+  readonly isAdopted?: string | undefined;
   readonly privateAddress: string;
   /** May turn out empty, where only the deploy can tell whether there is one. */
   readonly publicAddress?: string;

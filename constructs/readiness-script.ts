@@ -5,8 +5,8 @@ import { shellWord } from "../model/formats";
 import type { Step } from "../model/schema";
 import { stepTitle } from "../model/steps";
 import { template } from "../model/templates";
-import type { AttachedDisk, Machine } from "./machine";
-import { slotFor } from "./text";
+import type { Machine } from "./machine";
+import { slot, slotFor } from "./text";
 
 const defaultStepSeconds = 1800;
 
@@ -41,17 +41,20 @@ export function stepCalls(steps: readonly Step[]): string {
 export function beginCall(scope: Construct, machine: Machine): string {
   const { host, name = host.name, id, adoptionId = id } = machine;
   const { ssh, rerunSteps, adopt } = host.settings;
-  const identity = adopt.id === undefined ? [] : [slotFor(scope, adoptionId), adopt.id];
+  const byId = adopt.id === undefined ? [] : [slotFor(scope, adoptionId), adopt.id];
+  const identity = machine.isAdopted ? [slot(machine.isAdopted), "true"] : byId;
   return call("begin", slotFor(scope, name), ssh.user, ssh.timeoutSeconds, rerunSteps, ...identity);
 }
 
-export function diskCalls(scope: Construct, disks: readonly AttachedDisk[]): string[] {
+export function diskCalls(scope: Construct, { disks, isAdopted }: Machine): string[] {
   const wanted = disks.flatMap(({ disk: { name, settings } }) => (settings.mount ? [`${name}:${settings.mount}`] : []));
   // A parent is mounted before what lies below it.
   const inOrder = disks.toSorted((a, b) => (a.disk.settings.mount?.length ?? 0) - (b.disk.settings.mount?.length ?? 0));
-  const mounts = inOrder.map(({ disk, devices }) => {
+  const mounts = inOrder.map(({ disk, devices, resource }) => {
     const { mount = "", filesystem, sizeGiB } = disk.settings;
-    const format = disk.adoptedId === undefined ? filesystem : "never";
+    // A disk that is no resource of its own came with its machine.
+    const unlessAdopted = isAdopted && !resource ? slot(`${isAdopted} ? "never" : "${filesystem}"`) : filesystem;
+    const format = disk.adoptedId === undefined ? unlessAdopted : "never";
     return call("prepare_disk", disk.name, mount, format, sizeGiB, ...devices.map((device) => slotFor(scope, device)));
   });
   return [call("unmount_all_but", ...wanted), ...mounts];

@@ -55,14 +55,14 @@ export class Readiness extends Construct {
     for (const machine of props.machines) {
       const { id: hostId, settings } = machine.host;
       const ready = this.run(`${hostId}_ready`, machine, this.triggers(machine), machine.reachableAfter ?? [], {
-        before: ["await_first_boot", call("add_keys", keys), ...diskCalls(this, machine.disks), "want_steps_once"],
+        before: ["await_first_boot", call("add_keys", keys), ...diskCalls(this, machine), "want_steps_once"],
         // Last, because later connections may still need the key that goes.
         last: [call("remove_other_keys", keys)],
       });
       this.resources.set(hostId, ready);
       if (settings.rerunSteps === 0) continue;
       const after = [addressOf(ready), ...previousRerun];
-      const calls = { before: [...diskCalls(this, machine.disks), "want_steps_again"], last: [] };
+      const calls = { before: [...diskCalls(this, machine), "want_steps_again"], last: [] };
       previousRerun = [
         addressOf(this.run(`${hostId}_rerun`, machine, { run: String(settings.rerunSteps) }, after, calls)),
       ];

@@ -37,8 +37,10 @@ function checkPool(cluster: Cluster, pool: Pool, report: Report): void {
       `needs ${wanted} hosts, but the pool has ${count}. Raise count or lower the role.`,
     );
   }
-  if (retired.length > 0 && cluster.platform.isSet?.(pool)) {
-    report.error(pool, "retired", "a set chooses which members to delete. Remove this, and lower count.");
+  // Numbers above the count name no member: they only tell the guard how many may go.
+  if (retired.some((number) => number <= count) && cluster.platform.isSet?.(pool)) {
+    const remedy = "Lower count, and list only the numbers above it.";
+    report.error(pool, "retired", `a set chooses which members to delete. ${remedy}`);
   }
 }
 

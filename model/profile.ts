@@ -57,6 +57,20 @@ export interface Overrides {
   readonly faults?: readonly { readonly setting: string; readonly message: string }[];
 }
 
+/** The installer's own folder, as `muster files --into` names it. Paths are relative to it. */
+export interface Destination {
+  /** For messages. */
+  pathOf(path: string): string;
+  /** Undefined for a file that does not exist. */
+  read(path: string): Buffer | undefined;
+}
+
+export interface Delivery {
+  /** What to write, by path. */
+  readonly files: Readonly<Record<string, string | Buffer>>;
+  readonly warnings: readonly string[];
+}
+
 /** What a workload needs of its machines, and the files that its installer reads. */
 export interface Profile {
   readonly name: string;
@@ -83,4 +97,6 @@ export interface Profile {
   inventory(cluster: Cluster, hosts: readonly LiveHost[]): Inventory;
   /** Texts by their path below `out/<environment>/`. */
   files?(cluster: Cluster, hosts: readonly LiveHost[]): Record<string, string>;
+  /** Fits the emitted files into the installer's own folder. Without it, `--into` copies them all. */
+  deliver?(emitted: Readonly<Record<string, string>>, destination: Destination): Delivery;
 }

@@ -4,6 +4,7 @@ import { ansible } from "./ansible";
 import { kubernetes } from "./kubernetes";
 import { nomad } from "./nomad";
 import { openshift3 } from "./openshift3";
+import { muchos } from "./muchos";
 
 export const catalog: Catalog = {
   platforms,
@@ -13,5 +14,6 @@ export const catalog: Catalog = {
     kubernetes,
     nomad,
     openshift3,
+    muchos,
   ],
 };

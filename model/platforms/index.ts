@@ -1,6 +1,7 @@
 import type { Platform } from "../platform";
 import { linode } from "./linode";
 import { aws } from "./aws";
+import { azure } from "./azure";
 import { openstack } from "./openstack";
 import { vsphere } from "./vsphere";
 
@@ -8,6 +9,7 @@ export const platforms: readonly Platform[] = [
   // One line each.
   openstack,
   linode,
+  azure,
   vsphere,
   aws,
 ];

@@ -1,7 +1,7 @@
 import type { ListedDisk, RigContext, StandIn } from "../../stand-in";
 import { Compute } from "./compute";
 import { Estate } from "./estate";
-import { Machines, type ManagedDisk } from "./machines";
+import { Machines, type ManagedDisk, type VirtualMachine } from "./machines";
 import { Network } from "./network";
 import { serveResources } from "./resources";
 import { ScaleSets } from "./scale-sets";
@@ -59,8 +59,10 @@ export async function startStandIn(context: RigContext): Promise<AzureStandIn> {
       return { machine: { id, name: machine.name, addresses: machine.addresses }, disk };
     },
     deleteMachine: async (machineId) => {
-      if (store.find(machineId)) store.delete(machineId);
-      else scaleSets.deleteMember(machineId);
+      const machine = store.find<VirtualMachine>(machineId);
+      if (!machine) return scaleSets.deleteMember(machineId);
+      store.delete(machineId);
+      store.delete(machine.properties.storageProfile.osDisk.managedDisk.id ?? "");
     },
   };
 }

@@ -78,6 +78,15 @@ export class ScaleSets {
     if (set.sku && !keepCapacity) set.sku.capacity = membership.members.length;
   }
 
+  /** As `az vmss update-instances` does. */
+  upgradeMembers(setId: string): void {
+    const set = this.store.get<ScaleSet>(setId);
+    for (const member of this.membership(set).members) {
+      member.model = modelOf(set);
+      this.run(set, member);
+    }
+  }
+
   serve(api: ApiServer): void {
     api.route("GET", `${route}/virtualMachines`, (request) => {
       const set = this.setOf(request);

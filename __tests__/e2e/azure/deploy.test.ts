@@ -1,0 +1,3 @@
+import { deployTest } from "../support/deploy";
+
+deployTest({ example: "azure-muchos", pool: "worker" });

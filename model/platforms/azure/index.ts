@@ -1,0 +1,58 @@
+import type { Host } from "../../cluster";
+import type { Platform, SettingChange } from "../../platform";
+import type { Effect } from "../../setting";
+import { checkAzure } from "./checks";
+import { parseImage } from "./image";
+import { isAdopted, isScaleSet, wantsPublicAddress } from "./layout";
+import { azureDiskSettings, azureSettings } from "./settings";
+
+/** A set's settings are a model for members yet to come, apart from those that Azure fixes for the set's life. */
+const effectsOnSets: Readonly<Record<string, Effect>> = {
+  size: "new-hosts",
+  "rootDisk.type": "nothing",
+  "ssh.user": "replace",
+  "azure.publicAddress": "new-hosts",
+  "azure.acceleratedNetworking": "new-hosts",
+  "azure.plan": "replace",
+  "azure.spot": "replace",
+};
+
+/** What an adopted machine or set keeps as its maker left it. */
+const keptWhenAdopted = /^(?:image|zones|rootDisk\.|ssh\.user|azure\.(?!scaleSet|leaders))/;
+
+/** A set can take another SKU or version of its image, but no other offer. */
+function offerOf({ settings }: Host): string {
+  const { publisher, offer } = parseImage(settings.image ?? "")?.reference ?? {};
+  return `${publisher}:${offer}`;
+}
+
+function effectOf({ setting, before, after }: SettingChange): Effect | undefined {
+  if (isAdopted(after) && keptWhenAdopted.test(setting)) return "nothing";
+  if (!isScaleSet(after.pool)) return undefined;
+  switch (setting) {
+    case "image":
+      return offerOf(before) === offerOf(after) ? undefined : "replace";
+    case "zones":
+      return before.settings.zones.every((zone) => after.settings.zones.includes(zone)) ? undefined : "replace";
+    case "azure.evictionPolicy":
+      return azureSettings.of(after).spot ? "replace" : "nothing";
+    default:
+      return effectsOnSets[setting];
+  }
+}
+
+export const azure: Platform = {
+  name: "azure",
+  settings: azureSettings,
+  diskSettings: azureDiskSettings,
+  effectOf,
+  settingsOnDisks: ["tags"],
+  credentials: ["ARM_SUBSCRIPTION_ID", "ARM_TENANT_ID", "ARM_CLIENT_ID", "ARM_CLIENT_SECRET"],
+  // Resource Manager allows a burst of 200 writes and 250 reads, and each operation makes a few of them.
+  maxParallelism: 128,
+  maxUserDataBytes: 65_535,
+  hasPublicAddress: (host) => (isAdopted(host) ? undefined : wantsPublicAddress(host)),
+  ownsFirewall: (host) => !isAdopted(host),
+  isSet: isScaleSet,
+  check: checkAzure,
+};
