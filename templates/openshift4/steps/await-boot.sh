@@ -1,0 +1,17 @@
+#!/bin/bash
+
+# A deploy that is taken up again a day later would otherwise wait in vain.
+if [ -e "$IGNITION_FILE" ] && ! control_plane_runs; then refuse_if_expired "$IGNITION_FILE"; fi
+
+silent_nodes() {
+  local name address
+  while read -r name address; do
+    accepts "$address" 22 || echo "$name ($address) does not answer on port 22"
+  done <<<"$NODES"
+}
+
+nodes_answer() {
+  nothing_in "$(silent_nodes)"
+}
+
+wait_for "the control plane to boot" "$TIMEOUT" nodes_answer
