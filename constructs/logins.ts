@@ -12,6 +12,7 @@ function variableOrFile(cluster: Cluster, variable: string, file: string): strin
 
 /** Declares the list of public keys, each without its comment, and returns its expression. */
 export function declarePublicKeys(scope: Construct, cluster: Cluster): string {
+  if (cluster.profile.bringsOwnKeys) return "[]";
   const { publicKeys, privateKeyFile } = cluster.settings.ssh;
   const fromOutside = `regex("^\\\\S+ [A-Za-z0-9+/=]+", trimspace(${variableOrFile(cluster, "ssh_public_key", `${privateKeyFile}.pub`)}))`;
   const keys = publicKeys?.map((key) => key.trim().split(" ", 2).join(" ")) ?? [interpolate(fromOutside)];

@@ -46,7 +46,7 @@ export interface FirstBoot {
 
 export interface BuildContext {
   readonly cluster: Cluster;
-  /** A bare expression for the list of public keys, which is never empty. */
+  /** A bare expression for the list of public keys, which is empty only if the profile brings its own. */
   readonly publicKeys: string;
   firstBoot(host: Host): FirstBoot;
   /** The address of the marker that changes with the host's `generation`, for `replace_triggered_by`. */

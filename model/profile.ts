@@ -1,8 +1,9 @@
 import type { Cluster, Host, LiveHost, Variable } from "./cluster";
 import type { Layer } from "./layers";
+import type { SettingChange } from "./platform";
 import type { Report } from "./report";
 import type { Settings, Step } from "./schema";
-import type { Section } from "./setting";
+import type { Effect, Section } from "./setting";
 
 export interface Role {
   /** The role keeps data on the host's root disk, so the host is guarded. */
@@ -85,6 +86,10 @@ export interface Profile {
    */
   defaults(input: Unresolved): Layer;
   overrides?(input: Unresolved): Overrides | undefined;
+  /** The workload installs its own login keys, so the stack needs no public key. */
+  readonly bringsOwnKeys?: boolean;
+  /** For effects that depend on the host or on the values. Undefined leaves it to the platform. */
+  effectOf?(change: SettingChange): Effect | undefined;
   hostName(naming: Naming): string;
   ports(cluster: Cluster): ProfilePort[];
   cloudConfig?(host: Host, cluster: Cluster): Layer;

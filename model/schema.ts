@@ -25,6 +25,7 @@ import {
   identifier,
   integer,
   matching,
+  operatorPath,
   port,
   publicKey,
   text,
@@ -106,10 +107,7 @@ const sshEntries = {
   privateKeyFile: setting(
     topOnly,
     "nothing",
-    v.optional(
-      matching(/^(?:~\/|\/)[^\p{Cc}"%$\\]+$/u, 'a path that starts with ~/ or /, without " % $ or \\'),
-      "~/.ssh/id_ed25519",
-    ),
+    v.optional(operatorPath, "~/.ssh/id_ed25519"),
     "The key that `ssh_config` names, and that readiness uses unless the variable `ssh_private_key` is set.",
   ),
   agent: setting(

@@ -47,6 +47,12 @@ export const absolutePath = matching(
   "an absolute path of letters, digits and . _ @ + -, such as /srv/data",
 );
 
+/** A path on the machine that deploys. */
+export const operatorPath = matching(
+  /^(?:~\/|\/)[^\p{Cc}"%$\\]+$/u,
+  'a path that starts with ~/ or /, without " % $ or \\',
+);
+
 export const ipv4: Value<string> = v.pipe(
   v.string(),
   v.check(isIPv4, ({ input }) => `${JSON.stringify(input)} is not an IPv4 address. Write one such as 192.0.2.10.`),

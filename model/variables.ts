@@ -7,7 +7,7 @@ export function variablesOf(cluster: Cluster): Variable[] {
   // A remote worker has no key files to fall back on.
   const required = backend.type === "cloud";
   const variables: Variable[] = [];
-  if (!ssh.publicKeys) {
+  if (!ssh.publicKeys && !cluster.profile.bringsOwnKeys) {
     variables.push({
       name: "ssh_public_key",
       description: "The public key that may log in.",

@@ -34,7 +34,7 @@ function effectOn(cluster: Cluster, change: SettingChange, declared: Effect): Ef
   if (setting === "rerunSteps" && after.settings.rerunSteps > before.settings.rerunSteps) {
     return stepsOf(cluster, after).some(({ reboot }) => reboot) ? "restart" : declared;
   }
-  return cluster.platform.effectOf?.(change) ?? declared;
+  return cluster.profile.effectOf?.(change) ?? cluster.platform.effectOf?.(change) ?? declared;
 }
 
 /** Compares hosts of two versions of a cluster that share a platform. */
