@@ -1,4 +1,4 @@
-# Muster fills in the namespace and the image. Every empty `namespace` below becomes the user's.
+# Muster fills in the empty texts: the image, and the namespace wherever it is named.
 apiVersion: v1
 kind: Namespace
 metadata: { name: "" }

@@ -1,12 +1,13 @@
 #!/bin/bash
 # Opens every step on the helper host. The step's settings precede it, as variables.
 set -euo pipefail
-[ "$EUID" = 0 ] || exec sudo -n bash "$0"
 
-# A step's secrets stay on the helper only while it runs.
-mkdir -p "$SECRETS"
-chmod 700 "$SECRETS"
-trap 'rm -rf "$SECRETS"' EXIT
+# Terraform uploads a step's secrets to this folder of the login user's. They stay only while the step runs.
+mkdir -p .muster
+chmod 700 .muster
+PRIVATE=.muster/$STEP
+trap 'rm -f "$PRIVATE".*' EXIT
+[ "$EUID" = 0 ] || { sudo -n bash "$0"; exit; }
 trap 'exit 1' HUP INT TERM PIPE
 
 fail() {

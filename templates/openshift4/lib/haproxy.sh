@@ -5,7 +5,7 @@ WANTED_CONFIG=/etc/haproxy/muster.wanted
 
 # load_haproxy FILE
 load_haproxy() {
-  local candidate=$SECRETS/haproxy.cfg
+  local candidate=$PRIVATE.haproxy.cfg
   if [ -e "$IGNITION_FILE" ]; then
     cp "$1" "$candidate"
   else

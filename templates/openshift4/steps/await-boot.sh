@@ -5,7 +5,7 @@ if [ -e "$IGNITION_FILE" ] && ! control_plane_runs; then refuse_if_expired "$IGN
 
 silent_nodes() {
   local name address
-  while read -r name address; do
+  while read -r name address _; do
     accepts "$address" 22 || echo "$name ($address) does not answer on port 22"
   done <<<"$NODES"
 }

@@ -14,3 +14,4 @@ if [ "$PHASE" = pending ] && [ -e "$IGNITION_FILE" ]; then
 fi
 withdraw_bootstrap
 echo "The bootstrap node is out of HAProxy, and its Ignition file is gone."
+[ "$PHASE" = "done" ] || echo "$NEXT_STEP"

@@ -1,8 +1,8 @@
 #!/bin/bash
 
 KEY_LABEL=sealedsecrets.bitnami.com/sealed-secrets-key
-certificate=$SECRETS/certificate
-key=$SECRETS/key
+certificate=$PRIVATE.certificate
+key=$PRIVATE.key
 
 # Applies the object on standard input. Each kind in use has a regular plural.
 apply() {

@@ -5,8 +5,8 @@ if control_plane_runs; then
   exit 0
 fi
 
-ignition=$SECRETS/bootstrap.ign
-base64 -di "$SECRETS/bootstrap" 2>/dev/null | gunzip >"$ignition" 2>/dev/null ||
+ignition=$PRIVATE.bootstrap.ign
+base64 -di "$PRIVATE.bootstrap" 2>/dev/null | gunzip >"$ignition" 2>/dev/null ||
   fail "no readable bootstrap.ign. Put it in openshift4.installDirectory, or set the variable" \
     "openshift_bootstrap_ignition to the output of: gzip -c bootstrap.ign | base64"
 [ "$(sha512sum <"$ignition")" = "$SHA512  -" ] ||

@@ -1,6 +1,6 @@
 #!/bin/bash
 
-# Another cluster would lose its load balancer, and an earlier one its nodes' addresses in the firewall.
+# Another cluster would lose its load balancer.
 served=$(sed -n 's/^# Muster cluster: //p' /etc/haproxy/haproxy.cfg 2>/dev/null || true)
 [ "${served:-$DOMAIN}" = "$DOMAIN" ] ||
   fail "this helper serves $served. Use another host or, if that cluster is gone, delete /etc/haproxy/haproxy.cfg there."

@@ -1,0 +1,22 @@
+import type { Workload } from "../machine";
+import { dnsProviders } from "./dns";
+import { FirstBoots } from "./first-boot";
+import { Helper, runAfter } from "./helper";
+import { install } from "./installation";
+import { prepare } from "./preparation";
+
+export const workload: Workload = {
+  providers: dnsProviders,
+  start(scope, cluster) {
+    const firstBoots = new FirstBoots(scope, "first-boots", cluster);
+    return {
+      firstBoot: (host) => ({ format: "ignition", expression: firstBoots.ignition(host) }),
+      waitsFor: () => true,
+      finish(machines, logins) {
+        for (const { host, resource } of machines) runAfter(resource, [firstBoots.record(host)]);
+        const helper = new Helper(scope, "helper", cluster, logins);
+        install(helper, machines, prepare(helper));
+      },
+    };
+  },
+};
