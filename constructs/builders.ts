@@ -13,7 +13,9 @@ const builders: Readonly<Record<string, () => { builder: PlatformBuilder }>> = {
   aws: () => require("./aws"),
 };
 
-const workloads: Readonly<Record<string, () => { workload: Workload }>> = {};
+const workloads: Readonly<Record<string, () => { workload: Workload }>> = {
+  openshift4: () => require("./openshift4"),
+};
 
 function withBindings<T>(cluster: Cluster, loadModule: () => T): T {
   try {

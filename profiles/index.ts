@@ -5,6 +5,7 @@ import { kubernetes } from "./kubernetes";
 import { nomad } from "./nomad";
 import { openshift3 } from "./openshift3";
 import { muchos } from "./muchos";
+import { openshift4 } from "./openshift4";
 
 export const catalog: Catalog = {
   platforms,
@@ -15,5 +16,6 @@ export const catalog: Catalog = {
     nomad,
     openshift3,
     muchos,
+    openshift4,
   ],
 };

@@ -8,7 +8,7 @@ import { startStandIn as openstack } from "./platforms/openstack";
 
 import { startStandIn as vsphere } from "./platforms/vsphere";
 
-// import { startServices as openshift4 } from "./profiles/openshift4";
+import { startServices as openshift4 } from "./profiles/openshift4";
 
 import type { StartServices, StartStandIn } from "./stand-in";
 
@@ -27,5 +27,5 @@ export const standIns: Readonly<Record<string, StartStandIn>> = {
 
 /** The profiles that need services besides their platform. */
 export const profileServices: Readonly<Record<string, StartServices>> = {
-  // openshift4,
+  openshift4,
 };

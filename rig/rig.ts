@@ -19,7 +19,7 @@ import { attempt, type Result, succeeded } from "./process";
 import { profileServices, standIns } from "./registry";
 import { assertSealed, sealedHome } from "./seal";
 import { Services } from "./services";
-import type { ListedMachine, StandIn, TestHosts } from "./stand-in";
+import type { ListedMachine, ProfileServices, StandIn, TestHosts } from "./stand-in";
 import { type Change, Terraform } from "./terraform";
 
 export interface RigOptions {
@@ -43,6 +43,7 @@ export class Rig {
   hosts!: ConfinedHosts;
   services!: Services;
   standIn!: StandIn;
+  profile?: ProfileServices;
 
   private constructor(
     readonly name: string,
@@ -165,11 +166,13 @@ export class Rig {
       faults: this.faults,
       certificate,
     });
-    this.standIn = await this.services.start(startStandIn);
+    const guests = (): TestHosts => this.profile?.guests ?? this.options.hosts ?? this.hosts;
+    const hosts: TestHosts = { put: (machine) => guests().put(machine), remove: (id) => guests().remove(id) };
+    this.standIn = await this.services.start((context) => startStandIn({ ...context, hosts }));
     const startProfile = profileServices[settings.profile];
-    const profile = startProfile && (await this.services.start(startProfile));
+    this.profile = startProfile && (await this.services.start(startProfile));
     const trust = { SSL_CERT_FILE: certificate.certFile, NODE_EXTRA_CA_CERTS: certificate.certFile };
-    Object.assign(this.env, trust, this.standIn.env, profile?.env);
+    Object.assign(this.env, trust, this.standIn.env, this.profile?.env);
     await this.playBastion(this.file.cluster());
     this.synth();
   }

@@ -27,6 +27,8 @@ export interface RunningMachine {
   readonly systemDiskId?: string;
   /** False for an image without cloud-init, such as one that uses Ignition. */
   readonly cloudInit?: boolean;
+  /** A folder whose content is laid over the new system's root. Its `.local/bin` shows as /usr/local/bin. */
+  readonly overlay?: string;
 }
 
 /** How a stand-in makes machines answer on SSH. Calls return at once, and take effect in the order made. */
@@ -128,6 +130,8 @@ export type StartStandIn = (context: RigContext) => Promise<StandIn>;
 export interface ProfileServices {
   /** Added to Terraform's environment. */
   readonly env: Readonly<Record<string, string>>;
+  /** Plays the machines' first boot: it gets the stand-in's machines, and passes them on to the context's hosts. */
+  readonly guests?: TestHosts;
   /** Only for what did not come from `serve` or `daemon`. */
   stop?(): Promise<void>;
 }

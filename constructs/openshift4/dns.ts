@@ -27,7 +27,9 @@ function within(zone: string, fqdn: string): { zone: string; name: string; ttl: 
 
 export function addRecords(scope: Construct, cluster: Cluster): TerraformResource[] {
   return dnsNames(cluster).flatMap(({ id, fqdn, address, hasPointer }) => {
-    const forward = pin(new ARecordSet(scope, `${id}_a`, { ...within(forwardZone(cluster), fqdn), addresses: [address] }));
+    const forward = pin(
+      new ARecordSet(scope, `${id}_a`, { ...within(forwardZone(cluster), fqdn), addresses: [address] }),
+    );
     if (!hasPointer) return [forward];
     const place = within(reverseZone(cluster, address) ?? "", reverseName(address));
     return [forward, pin(new PtrRecord(scope, `${id}_ptr`, { ...place, ptr: `${fqdn}.` }))];

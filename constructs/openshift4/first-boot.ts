@@ -40,7 +40,10 @@ export class FirstBoots extends Construct {
     const [isReadable, variable] =
       ignition === "bootstrap"
         ? [`${bootstrapHash(this.cluster)} != ""`, "openshift_bootstrap_sha512"]
-        : [`nonsensitive(can(jsondecode(${this.installerConfig(ignition)}).ignition.version))`, `openshift_${ignition}_ignition`];
+        : [
+            `nonsensitive(can(jsondecode(${this.installerConfig(ignition)}).ignition.version))`,
+            `openshift_${ignition}_ignition`,
+          ];
     const isAdopted = host.settings.adopt.id !== undefined && host.settings.generation === 0;
 
     const resource = pin(new DataResource(this, `${host.id}_first_boot`));

@@ -11,7 +11,8 @@ import { runAfter, type Helper } from "./helper";
 import { kubeconfig, readInput } from "./inputs";
 import { digest, idOf, type Preparation } from "./preparation";
 
-const nextStep = 'Add the line "bootstrap: done" under openshift4 and deploy again, to delete the bootstrap machine and its DNS records.';
+const nextStep =
+  'Add the line "bootstrap: done" under openshift4 and deploy again, to delete the bootstrap machine and its DNS records.';
 
 function playing(machines: readonly Machine[], ...roles: NodeRole[]): Machine[] {
   return machines.filter(({ host }) => roles.includes(roleOf(host)));
@@ -44,7 +45,10 @@ function installSealedSecrets(helper: Helper, after: TerraformResource): Terrafo
 export function install(helper: Helper, machines: readonly Machine[], { offer, done: prepared }: Preparation): void {
   const { cluster } = helper;
   const { bootstrap, sealedSecrets, timeouts } = openshift4Settings.of(cluster);
-  const [first, members] = [playing(machines, "bootstrap", "control-plane"), playing(machines, "control-plane", "compute")];
+  const [first, members] = [
+    playing(machines, "bootstrap", "control-plane"),
+    playing(machines, "control-plane", "compute"),
+  ];
   const controlPlane = fleet(helper, playing(machines, "control-plane"));
   const secrets = { kubeconfig: kubeconfig(cluster) };
 

@@ -35,7 +35,9 @@ function makeRecords(helper: Helper, after: TerraformResource): TerraformResourc
   const { cluster } = helper;
   const { server, port } = openshift4Settings.of(cluster).dns;
   if (server === undefined) return [];
-  const pointers = balancerNames(cluster).flatMap(({ fqdn, address, hasPointer }) => (hasPointer ? [`${address} ${fqdn}`] : []));
+  const pointers = balancerNames(cluster).flatMap(({ fqdn, address, hasPointer }) =>
+    hasPointer ? [`${address} ${fqdn}`] : [],
+  );
   const variables = { DNS_SERVER: server, DNS_PORT: port, POINTERS: pointers.join("\n") };
   const gate =
     pointers.length > 0
@@ -46,7 +48,11 @@ function makeRecords(helper: Helper, after: TerraformResource): TerraformResourc
   return records;
 }
 
-function offerIgnition(helper: Helper, prepared: TerraformResource, after: TerraformResource): TerraformResource | undefined {
+function offerIgnition(
+  helper: Helper,
+  prepared: TerraformResource,
+  after: TerraformResource,
+): TerraformResource | undefined {
   const { cluster } = helper;
   const node = bootstrapNode(cluster);
   if (!node) return undefined;

@@ -19,13 +19,18 @@ function checkLayout(cluster: Cluster, report: Report): void {
     report[severity](pool ?? cluster, pool ? "count" : "pools", message);
   };
   if (openshift4Settings.of(cluster).bootstrap === "done") {
-    if (count("bootstrap") > 0) complain("bootstrap", "still has a bootstrap host. Give that role to a pool, not a host.");
+    if (count("bootstrap") > 0)
+      complain("bootstrap", "still has a bootstrap host. Give that role to a pool, not a host.");
   } else if (count("bootstrap") !== 1) {
-    const remedy = 'Keep a pool named bootstrap with one host, or for a running cluster set "openshift4.bootstrap: done".';
+    const remedy =
+      'Keep a pool named bootstrap with one host, or for a running cluster set "openshift4.bootstrap: done".';
     complain("bootstrap", `a new cluster needs one bootstrap host, not ${count("bootstrap")}. ${remedy}`);
   }
   if (count("control-plane") < 3 || count("control-plane") > 5) {
-    complain("control-plane", `OpenShift needs 3 to 5 control-plane hosts, not ${count("control-plane")}. Give the pool master 3.`);
+    complain(
+      "control-plane",
+      `OpenShift needs 3 to 5 control-plane hosts, not ${count("control-plane")}. Give the pool master 3.`,
+    );
   }
   if (count("compute") === 1) {
     complain("compute", "the two routers need two compute nodes, unless the control plane is schedulable.", "warn");
@@ -34,10 +39,16 @@ function checkLayout(cluster: Cluster, report: Report): void {
 
 function checkName(cluster: Cluster, host: Host, report: Report): void {
   const fail = (message: string): void => report.error(host, host.settings.name ? "name" : "", message);
-  if (/[A-Z_]/.test(host.name)) fail(`Kubernetes refuses the node name "${host.name}". Use lower case, and no underscore.`);
-  if (["api", "api-int", "apps"].includes(host.name)) fail(`the name ${host.name} is the load balancer's. Choose another.`);
+  if (/[A-Z_]/.test(host.name))
+    fail(`Kubernetes refuses the node name "${host.name}". Use lower case, and no underscore.`);
+  if (["api", "api-int", "apps"].includes(host.name))
+    fail(`the name ${host.name} is the load balancer's. Choose another.`);
   if (host.fqdn.length > maxNodeName) {
-    report.error(cluster, "domain", `makes a node name of ${host.fqdn.length} characters, and the limit is ${maxNodeName}. Shorten it.`);
+    report.error(
+      cluster,
+      "domain",
+      `makes a node name of ${host.fqdn.length} characters, and the limit is ${maxNodeName}. Shorten it.`,
+    );
   }
 }
 
@@ -47,12 +58,21 @@ function checkAddress(cluster: Cluster, host: Host, report: Report): void {
   const setting = own === undefined ? "vsphere.firstAddress" : "vsphere.address";
   if (address === undefined) {
     // With a subnet, the platform has said so already.
-    if (subnet === undefined) report.error(host, setting, "is missing. DNS and HAProxy need each node's address: give the ones that DHCP reserves.");
+    if (subnet === undefined)
+      report.error(
+        host,
+        setting,
+        "is missing. DNS and HAProxy need each node's address: give the ones that DHCP reserves.",
+      );
   } else if (helperAddresses(cluster).includes(address)) {
     report.error(host, setting, `gives ${host.name} the helper's address. Choose another.`);
   }
   if (subnet !== undefined && nameservers.length === 0) {
-    report.error(cluster, "vsphere.nameservers", "is missing, and a node cannot find api-int without DNS. List your servers.");
+    report.error(
+      cluster,
+      "vsphere.nameservers",
+      "is missing, and a node cannot find api-int without DNS. List your servers.",
+    );
   }
 }
 
@@ -78,37 +98,59 @@ function checkUnusable(host: Host, report: Report): void {
   if (steps.length > 0) report.error(host, "steps", inMachineConfig);
   if (rerunSteps > 0) report.error(host, "rerunSteps", inMachineConfig);
   if (Object.keys(cloudInit).length > 0) report.error(host, "cloudInit", inMachineConfig);
-  for (const { name, settings } of host.disks) if (settings.mount) report.error(host, `disks.${name}.mount`, inMachineConfig);
-  if (ssh.publicKeys) report.error(host, "ssh.publicKeys", `${unmanaged} Put the key in install-config.yaml, as sshKey.`);
-  if (ssh.bastion.pool) report.error(host, "ssh.bastion.pool", "the helper is set up before any node exists. Use ssh.bastion.host.");
-  if (firewall.rules.length > 0) report.error(host, "firewall.rules", "only the load balancer's ports are managed. Use firewall.allowFrom.");
-  if (!readiness) report.error(host, "readiness", "OpenShift cannot install unless the deploy reaches the helper. Remove this, and use ssh.bastion.host.");
+  for (const { name, settings } of host.disks)
+    if (settings.mount) report.error(host, `disks.${name}.mount`, inMachineConfig);
+  if (ssh.publicKeys)
+    report.error(host, "ssh.publicKeys", `${unmanaged} Put the key in install-config.yaml, as sshKey.`);
+  if (ssh.bastion.pool)
+    report.error(host, "ssh.bastion.pool", "the helper is set up before any node exists. Use ssh.bastion.host.");
+  if (firewall.rules.length > 0)
+    report.error(host, "firewall.rules", "only the load balancer's ports are managed. Use firewall.allowFrom.");
+  if (!readiness)
+    report.error(
+      host,
+      "readiness",
+      "OpenShift cannot install unless the deploy reaches the helper. Remove this, and use ssh.bastion.host.",
+    );
 }
 
 function checkDns(cluster: Cluster, report: Report): void {
   const { server, tsig, kerberos } = openshift4Settings.of(cluster).dns;
   const fail = (setting: string, message: string): void => report.error(cluster, `openshift4.dns.${setting}`, message);
   const credentials = [tsig.keyName, kerberos.realm].filter((each) => each !== undefined).length;
-  if (kerberos.user !== undefined && kerberos.realm === undefined) fail("kerberos.realm", "is missing. Name the user's realm.");
+  if (kerberos.user !== undefined && kerberos.realm === undefined)
+    fail("kerberos.realm", "is missing. Name the user's realm.");
   else if (server === undefined) {
     if (credentials > 0) fail("server", "is missing. Name the server that takes the signed updates.");
-  } else if (credentials !== 1) fail("server", "needs one way to sign updates. Give either tsig.keyName or kerberos.realm.");
-  else if (kerberos.realm !== undefined && isIP(server)) fail("server", "Kerberos finds a service by name. Write the server's FQDN.");
+  } else if (credentials !== 1)
+    fail("server", "needs one way to sign updates. Give either tsig.keyName or kerberos.realm.");
+  else if (kerberos.realm !== undefined && isIP(server))
+    fail("server", "Kerberos finds a service by name. Write the server's FQDN.");
 
   if (!`.${domainOf(cluster)}`.endsWith(`.${forwardZone(cluster)}`)) {
     fail("zone", `does not hold ${domainOf(cluster)}. Write that domain, or one of its parents.`);
   }
-  const stray = dnsNames(cluster).find(({ address, hasPointer }) => address && hasPointer && !reverseZone(cluster, address));
+  const stray = dnsNames(cluster).find(
+    ({ address, hasPointer }) => address && hasPointer && !reverseZone(cluster, address),
+  );
   if (stray) fail("reverseZones", `none holds ${reverseName(stray.address)}, for ${stray.fqdn}. Add its zone.`);
 }
 
 function checkHelper(cluster: Cluster, report: Report): void {
   const { httpPort } = openshift4Settings.of(cluster).helper;
   if ([22, ...balancedPorts.map(({ port }) => port)].includes(httpPort)) {
-    report.error(cluster, "openshift4.helper.httpPort", `SSH or HAProxy has port ${httpPort}. Choose another, such as 8080.`);
+    report.error(
+      cluster,
+      "openshift4.helper.httpPort",
+      `SSH or HAProxy has port ${httpPort}. Choose another, such as 8080.`,
+    );
   }
   if (clientRanges(cluster).length === 0) {
-    report.warn(cluster, "firewall.allowFrom", "only the nodes and the helper can reach the API and the console. List your users' ranges.");
+    report.warn(
+      cluster,
+      "firewall.allowFrom",
+      "only the nodes and the helper can reach the API and the console. List your users' ranges.",
+    );
   }
 }
 
@@ -121,7 +163,12 @@ export function check(cluster: Cluster, report: Report): void {
   }
   checkLayout(cluster, report);
   for (const host of cluster.hosts) {
-    if (host.roles.length !== 1) report.error(host, "roles", `a node has one role, not ${host.roles.length}. Write bootstrap, control-plane or compute.`);
+    if (host.roles.length !== 1)
+      report.error(
+        host,
+        "roles",
+        `a node has one role, not ${host.roles.length}. Write bootstrap, control-plane or compute.`,
+      );
     checkName(cluster, host, report);
     checkAddress(cluster, host, report);
   }

@@ -51,5 +51,7 @@ export function renderHaproxy(cluster: Cluster): string {
       ...backend(cluster, balanced),
     ].join("\n  "),
   );
-  return [`# Muster cluster: ${domainOf(cluster)}`, template("openshift4/haproxy.cfg").trim(), ...sections].join("\n\n");
+  return [`# Muster cluster: ${domainOf(cluster)}`, template("openshift4/haproxy.cfg").trim(), ...sections].join(
+    "\n\n",
+  );
 }

@@ -5,7 +5,10 @@ import { openshift4Settings } from "./settings";
 function nodeConfig({ fqdn }: Host, merged: object): string {
   // Otherwise the name would depend on DHCP or reverse DNS, and its certificate requests might not match.
   const hostname = { path: "/etc/hostname", mode: 0o644, overwrite: true, contents: { source: `data:,${fqdn}` } };
-  return JSON.stringify({ ignition: { version: "3.2.0", config: { merge: [merged] } }, storage: { files: [hostname] } });
+  return JSON.stringify({
+    ignition: { version: "3.2.0", config: { merge: [merged] } },
+    storage: { files: [hostname] },
+  });
 }
 
 /** For `master.ign` and `worker.ign`, which are small and hold no key. */

@@ -48,7 +48,10 @@ export const openshift4: Profile = {
   sequence,
   check,
   inventory: (_, hosts) => ({
-    groups: { control_plane: { hosts: withRole(hosts, "control-plane") }, compute: { hosts: withRole(hosts, "compute") } },
+    groups: {
+      control_plane: { hosts: withRole(hosts, "control-plane") },
+      compute: { hosts: withRole(hosts, "compute") },
+    },
   }),
   files: (cluster) => ({ "dns-records.zone": renderRecords(cluster) }),
 };

@@ -55,6 +55,11 @@ function dnsVariables(cluster: Cluster): Variable[] {
 }
 
 export function variables(cluster: Cluster): Variable[] {
-  const inputs = inputsOf(cluster).map(({ name, description, secrecy, required }) => ({ name, description, secrecy, required }));
+  const inputs = inputsOf(cluster).map(({ name, description, secrecy, required }) => ({
+    name,
+    description,
+    secrecy,
+    required,
+  }));
   return [...inputs, ...dnsVariables(cluster)];
 }

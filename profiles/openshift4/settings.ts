@@ -42,7 +42,10 @@ const dns = group({
     "The helper's addresses get PTR records for the API's names. `false` is for a helper that has its own.",
   ),
   tsig: group({
-    keyName: beside(v.optional(dnsName), "Signs updates with this TSIG key. Its secret is the variable `dns_key_secret`."),
+    keyName: beside(
+      v.optional(dnsName),
+      "Signs updates with this TSIG key. Its secret is the variable `dns_key_secret`.",
+    ),
     algorithm: beside(
       v.optional(v.picklist(["hmac-sha256", "hmac-sha512", "hmac-sha1", "hmac-md5"]), "hmac-sha256"),
       "The TSIG key's algorithm.",

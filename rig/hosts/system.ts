@@ -35,6 +35,7 @@ export class System {
     system.link("/run", "var/run");
 
     fs.cpSync(join(__dirname, "etc"), join(root, "etc"), { recursive: true });
+    if (machine.overlay) fs.cpSync(machine.overlay, root, { recursive: true });
     fs.chmodSync(join(root, "etc/sudoers"), 0o440);
     system.write("etc/hostname", `${machine.name}\n`);
     system.write("etc/hosts", `127.0.0.1 localhost ${machine.name}\n`);
