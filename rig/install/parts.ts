@@ -7,7 +7,17 @@ const condaProviders = (["aws", "azurerm", "dns", "local", "null"] as const).map
 
 /** Everything that the rig runs, in the order of installing. */
 export const parts: Readonly<Record<string, Source>> = {
-  hosts: debian(["iproute2", "openssh-client", "openssh-server", "openssl", "python3", "sudo", "uidmap"]),
+  hosts: debian([
+    "iproute2",
+    "openssh-client",
+    "openssh-server",
+    "openssl",
+    "python3",
+    "sudo",
+    "uidmap",
+    "curl",
+    "unzip",
+  ]),
   terraform: conda(["terraform=1.15.5", ...condaProviders], ["terraform"]),
   tools: conda(
     ["moto", "flask", "flask-cors", "ansible-core", "shellcheck"],

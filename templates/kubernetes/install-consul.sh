@@ -17,7 +17,8 @@ if [ -n "${CONSUL_ENCRYPT_KEY:-}" ]; then
   install -o root -g consul -m 0640 "$work/encrypt.json" /etc/consul.d/client/encrypt.json
 fi
 
-printf '%s' "$unit" >/etc/systemd/system/consul.service
+printf '%s' "$unit" >"$work/consul.service"
+install -D -m 0644 "$work/consul.service" /etc/systemd/system/consul.service
 systemctl daemon-reload
 systemctl enable consul
 systemctl restart consul

@@ -20,6 +20,7 @@ function idFor(nameOrId: string): string {
 
 /** Plays the cloud's operator: what the user's file expects to find is there. */
 export class Catalog {
+  readonly regions = ["RegionOne"];
   private readonly stocked = new Set<string>();
 
   constructor(private readonly cloud: Cloud) {}
@@ -44,6 +45,7 @@ export class Catalog {
     once("group", ["default", ...named("securityGroups")], (name) =>
       createSecurityGroup(cloud, { name, preexisting: true }),
     );
+    once("region", named("region"), (name) => this.regions.push(name));
     once("zone", named("zones"), (name) => cloud.zones.add(name));
   }
 }

@@ -55,9 +55,8 @@ export const startStandIn: StartStandIn = async (context) => {
   const api = await context.serve({ errorBody: (code, message) => ({ error: { code, message } }) });
 
   serveKeystone(api, () => {
-    const settings = context.settings();
-    catalog.stock(settings);
-    return ["RegionOne", ...valuesOf(settings, "region")];
+    catalog.stock(context.settings());
+    return catalog.regions;
   });
   serveGlance(service(api, `${endpoints.image}/v2`), cloud);
   serveNeutron(service(api, `${endpoints.network}/v2.0`), cloud);
