@@ -25,7 +25,7 @@ export function reportDiff(diff: ClusterDiff, layout: Layout): string[] {
   const { hosts, disks, ports, newHostsOnly, warnings } = diff;
   const paragraphs = [
     ...(newHostsOnly.length > 0 ? [`For new and rebuilt hosts only: ${newHostsOnly.join(", ")}.`] : []),
-    ...([...hosts, ...disks].some(({ refused }) => refused) ? [refusalRemedy] : []),
+    ...(diff.refused ? [refusalRemedy] : []),
     ...warnings.map((warning) => `Warning: ${warning}`),
   ];
   const table = (header: string[], rows: string[][]): string[] => (rows.length > 0 ? [layout.table(header, rows)] : []);

@@ -1,7 +1,7 @@
 import type { Cluster } from "../cluster";
 import { firewallRules } from "../firewall";
 import { summarizeRule, type PortSummary } from "../summary";
-import { compareHosts, type Change } from "./hosts";
+import { compareHosts, droppedKeys, type Change } from "./hosts";
 import { removalWarning, warningsOf } from "./warnings";
 
 export interface PortChange extends PortSummary {
@@ -18,6 +18,8 @@ export interface ClusterDiff {
   readonly warnings: readonly string[];
   /** Whether a host or a disk is deleted or replaced, or would be but for the guard. */
   readonly destroys: boolean;
+  /** Whether the guard will stop the plan. */
+  readonly refused: boolean;
 }
 
 function portChanges(action: PortChange["action"], one: Cluster | undefined, other: Cluster | undefined): PortChange[] {
@@ -38,9 +40,19 @@ export function diffClusters(before: Cluster | undefined, after: Cluster): Clust
     newHostsOnly,
     warnings: before ? warningsOf(before, after, changes) : [],
     destroys: changes.some(({ action }) => action === "deleted" || action === "replaced"),
+    refused: changes.some(({ refused }) => refused) || (before !== undefined && droppedKeys(before, after).size > 0),
   };
 }
 
 export function diffRemoval(name: string): ClusterDiff {
-  return { name, hosts: [], disks: [], ports: [], newHostsOnly: [], warnings: [removalWarning], destroys: false };
+  return {
+    name,
+    hosts: [],
+    disks: [],
+    ports: [],
+    newHostsOnly: [],
+    warnings: [removalWarning],
+    destroys: false,
+    refused: false,
+  };
 }

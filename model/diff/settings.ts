@@ -10,7 +10,7 @@ import { stepsOf } from "../steps";
 export interface Cause {
   /** As the user would write it: `disks.data.sizeGiB`. */
   readonly setting: string;
-  /** The data disk that it belongs to, if any. */
+  /** The data disk that it acts on, if any. A mount is the host's business. */
   readonly disk: string | undefined;
   readonly effect: Effect;
 }
@@ -22,7 +22,7 @@ interface Difference extends Cause {
 /** These decide which hosts and disks there are, which is compared directly. */
 const structural = ["platform", "count", "retired", "disks.*"];
 /** These reach a live host only by way of readiness. */
-const carriedByReadiness = ["ssh.publicKeys", "rerunSteps", "disks.*.mount", "readiness"];
+const carriedByReadiness = ["ssh.publicKeys", "rerunSteps", "disks.*.mount"];
 
 export function declaredEffect(platform: Platform, setting: string, common: Effect): Effect {
   return platform.effects?.[setting] ?? common;
@@ -74,7 +74,11 @@ export function settingsComparer(before: Cluster, after: Cluster): (before: Host
       const acting =
         declared === "profile" && isRenamed ? settings.find((each) => each.declared === "name") : undefined;
       const change = { setting: acting?.declared ?? declared, before: old, after: now };
-      return { setting, disk, effect: effectOn(after, change, acting?.effect ?? effect) };
+      return {
+        setting,
+        disk: carriedByReadiness.includes(declared) ? undefined : disk,
+        effect: effectOn(after, change, acting?.effect ?? effect),
+      };
     });
   };
 }
