@@ -142,7 +142,7 @@ export class Rig {
     for (const folder of [this.directory, join(sealedHome, ".ssh")]) rmSync(folder, { recursive: true, force: true });
   }
 
-  private cdktfFlags(): string[] {
+  cdktfFlags(): string[] {
     // With a mirror, locking would ask the public registry.
     return ["--auto-approve", "--skip-provider-lock", "--no-color", "--output", join(this.directory, "cdktf.out")];
   }

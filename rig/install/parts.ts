@@ -31,6 +31,7 @@ export const parts: Readonly<Record<string, Source>> = {
   "openshift-services": debian(["apache2-bin", "bind9", "bind9-dnsutils", "bind9-utils", "haproxy", "ignition", "jq"]),
   kubernetes: conda(["kubernetes-server", "kubernetes-client", "etcd"], ["kube-apiserver", "kubectl", "etcd"]),
 
+  benchmarks: debian(["time"]),
   opentofu: conda(["opentofu=1.11.5"], ["tofu"]),
   postgresql: debian(["postgresql"]),
   otfd: goInstall("github.com/leg100/otf/cmd/otfd@v0.6.3"),
