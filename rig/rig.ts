@@ -156,7 +156,8 @@ export class Rig {
     if (!startStandIn) throw new Error(`The rig has no stand-in for the platform "${settings.platform}".`);
     this.key = await makeLoginKey(join(sealedHome, ".ssh", "id_ed25519"));
     this.file.write(isolate(settings, this.key));
-    this.hosts = await ConfinedHosts.start(join(this.directory, "hosts"), this.faults);
+    this.hosts = new ConfinedHosts(join(this.directory, "hosts"), this.faults);
+    if (!this.options.hosts) await this.hosts.listen(22);
     const certificate = await selfSignedCertificate(this.directory);
     this.services = new Services(this.directory, {
       environmentFile: this.file.path,

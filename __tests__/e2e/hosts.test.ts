@@ -20,7 +20,8 @@ const ssh = (address: string, script: string) =>
 
 beforeAll(async () => {
   await makeLoginKey(key);
-  hosts = await ConfinedHosts.start(directory, {});
+  hosts = new ConfinedHosts(directory, {});
+  await hosts.listen(22);
   hosts.users.add("rocky");
   put("one", "10.0.0.1");
   put("two", "10.0.0.2");

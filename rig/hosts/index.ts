@@ -31,20 +31,14 @@ export class ConfinedHosts implements TestHosts {
   private readonly commands: string;
   private readonly servers: Server[] = [];
 
-  private constructor(
+  constructor(
     private readonly directory: string,
     private readonly faults: Faults,
   ) {
     this.disks = join(directory, "disks");
     this.commands = join(directory, "commands");
-  }
-
-  static async start(directory: string, faults: Faults): Promise<ConfinedHosts> {
-    const hosts = new ConfinedHosts(directory, faults);
-    fs.mkdirSync(hosts.disks, { recursive: true });
-    installCommands(hosts.commands);
-    await hosts.listen(22);
-    return hosts;
+    fs.mkdirSync(this.disks, { recursive: true });
+    installCommands(this.commands);
   }
 
   async listen(port: number): Promise<void> {

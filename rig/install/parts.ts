@@ -1,4 +1,5 @@
 import { providerVersions } from "../../constructs/provider-versions";
+import { guestImage } from "../guest/image";
 import { conda, debian, goBuild, goInstall, goProvider, type Source } from "./sources";
 
 const condaProviders = (["aws", "azurerm", "dns", "local", "null"] as const).map(
@@ -35,4 +36,6 @@ export const parts: Readonly<Record<string, Source>> = {
   opentofu: conda(["opentofu=1.11.5"], ["tofu"]),
   postgresql: debian(["postgresql"]),
   otfd: goInstall("github.com/leg100/otf/cmd/otfd@v0.6.3"),
+  qemu: debian(["e2fsprogs", "genisoimage", "mmdebstrap", "qemu-system-x86", "qemu-utils"]),
+  guest: guestImage,
 };
