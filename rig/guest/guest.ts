@@ -26,7 +26,9 @@ export class Guest {
     const metaData = { "instance-id": machine.id, "public-keys": machine.loginKeys };
     writeFileSync(join(own, "meta-data"), JSON.stringify(metaData));
     writeFileSync(join(own, "user-data"), machine.userData ?? "");
-    await run("genisoimage", "-quiet -volid cidata -joliet -rock -o seed.iso meta-data user-data".split(" "), { cwd: own });
+    await run("genisoimage", "-quiet -volid cidata -joliet -rock -o seed.iso meta-data user-data".split(" "), {
+      cwd: own,
+    });
 
     const monitor = join(own, "monitor");
     const forwards = machine.addresses.map((address) => `,hostfwd=tcp:${address}:22-:22`).join("");
@@ -67,7 +69,11 @@ export class Guest {
     if (!existsSync(filename)) await run("qemu-img", ["create", "-f", "qcow2", filename, `${disk.sizeGiB}G`]);
     const [, serial] = /by-id\/virtio-(\S+)/.exec(disk.devicePaths.join(" ")) ?? [];
     if (!serial) throw new Error(`The real guest has virtio disks only, not ${disk.devicePaths.join(" or ")}.`);
-    await sendCommand(this.monitor, "blockdev-add", { "node-name": name, driver: "qcow2", file: { driver: "file", filename } });
+    await sendCommand(this.monitor, "blockdev-add", {
+      "node-name": name,
+      driver: "qcow2",
+      file: { driver: "file", filename },
+    });
     await sendCommand(this.monitor, "device_add", { driver: "virtio-blk-pci", id: name, drive: name, serial });
   }
 
@@ -79,6 +85,11 @@ export class Guest {
     await sendCommand(this.monitor, "device_del", { id: diskName(disk) });
     // QEMU keeps the disk in use until the guest has let go of it.
     const release = (): Promise<void> => sendCommand(this.monitor, "blockdev-del", { "node-name": diskName(disk) });
-    await waitFor("the guest to release its disk", () => release().then(() => true, () => false));
+    await waitFor("the guest to release its disk", () =>
+      release().then(
+        () => true,
+        () => false,
+      ),
+    );
   }
 }

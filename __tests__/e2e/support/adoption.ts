@@ -1,18 +1,14 @@
 import { mergeLayers } from "../../../model/layers";
 import type { FileSettings } from "../../../rig/environment-file";
-import type { Rig } from "../../../rig/rig";
-import type { ListedDisk, ListedMachine } from "../../../rig/stand-in";
 import { applyEdit, describeOn, destroyedBy, diskIds, machineIds, summary, useRig } from "./rig";
 
 export interface AdoptionTest {
   /** A file without `profile` and `pools`, whose hosts are single machines and not a set's members. */
   base: FileSettings;
-  /** The host's settings besides `adopt.id` and `adopt.disks`, where the platform needs more. */
-  hostSettings?: (made: { machine: ListedMachine; disk: ListedDisk }, rig: Rig) => FileSettings | Promise<FileSettings>;
 }
 
 /** Takes over a machine that another tool made. */
-export function adoptionTest({ base, hostSettings }: AdoptionTest) {
+export function adoptionTest({ base }: AdoptionTest) {
   describeOn(base.platform, `adoption on ${base.platform}`, () => {
     const db = { count: 1, disks: { data: { sizeGiB: 10, mount: "/srv/data" } }, steps: ["touch /var/lib/step-ran"] };
     const rig = useRig("lab", { ...base, profile: "ansible", pools: { db } });
@@ -23,7 +19,7 @@ export function adoptionTest({ base, hostSettings }: AdoptionTest) {
       const fill = "mkfs.xfs /dev/rig* && mkdir /srv/data && mount /dev/rig* /srv/data && echo old >/srv/data/kept";
       await rig().hosts.exec(made.machine.addresses[0]!, fill);
       const adopt = { id: made.machine.id, disks: { data: made.disk.id } };
-      const host = mergeLayers([{ adopt }, await hostSettings?.(made, rig())]);
+      const host = mergeLayers([{ adopt }, made.hostSettings as FileSettings]);
       const plan = await applyEdit(rig(), ({ pools }) => (pools.db.hosts = { 1: host }));
 
       expect(destroyedBy(plan)).toEqual([]);

@@ -1,0 +1,97 @@
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { makeLoginKey } from "../../rig/login-key";
+import { run } from "../../rig/process";
+import { base } from "./openstack/base";
+import { applyEdit, expectAnsibleReachesAll, useRig, withEdit } from "./support/rig";
+
+const web = { ...base, profile: "ansible", pools: { web: { count: 1 } } };
+const note = (word: string) => `echo ${word} >>/var/lib/notes`;
+
+describe("readiness", () => {
+  const rig = useRig("lab", { ...web, steps: [note("first"), { name: "Install", run: "false\ntrue" }] });
+  const failedDeploy = async () => {
+    const { exitCode, output } = await rig().terraform.attempt("apply");
+    expect(exitCode).toBe(1);
+    return output;
+  };
+  const ssh = (script: string) => rig().emitted.ssh("web_1", script);
+  const impatiently = () => withEdit(rig(), ({ ssh }) => (ssh.timeoutSeconds = 5), failedDeploy);
+  afterEach(() => {
+    delete rig().faults.neverBoots;
+    delete rig().env.TF_VAR_ssh_private_key;
+  });
+
+  it("gives up on a host that never answers, names it, and still writes the inventory", async () => {
+    rig().faults.neverBoots = /web/;
+    const output = await impatiently();
+    expect(output).toMatch(/with null_resource.web_1_ready,[^]*timeout - last error/);
+    expect(output).toContain(`${rig().emitted.host("web_1").address}:22`);
+  });
+
+  it("gives up on a host that refuses the key, and says so", async () => {
+    rig().env.TF_VAR_ssh_private_key = (await makeLoginKey(join(rig().directory, "other-key"))).privateKey;
+    expect(await impatiently()).toMatch(/with null_resource.web_1_ready,[^]*unable\s+to\s+authenticate/);
+  });
+
+  it("stops at a step's first failing line, and names the host and the step", async () => {
+    expect(await failedDeploy()).toContain("lab-web-1: NOT READY: step 2 (Install) failed with status 1");
+  });
+
+  it("stops a step that outlasts its deadline", async () => {
+    rig().edit(({ steps }) => (steps[1] = { name: "Hang", run: "sleep 600", timeoutSeconds: 1 }));
+    expect(await failedDeploy()).toContain("lab-web-1: NOT READY: step 2 (Hang) has not finished after 1 s");
+  });
+
+  it("goes on from the mended step, through two reboots, with a secret that is left nowhere", async () => {
+    const secret = "s3cret $(with) 'signs'";
+    Object.assign(rig().env, { TF_VAR_token: secret, TF_VAR_ssh_private_key: rig().key.privateKey });
+    const bootId = note("$(cat /proc/sys/kernel/random/boot_id)");
+    await applyEdit(rig(), ({ steps }) => {
+      steps[1] = { run: bootId, reboot: true };
+      steps[2] = { run: bootId, reboot: true };
+      steps[3] = { run: `${bootId}; printf %s "$TOKEN" | base64 >/var/lib/token`, secrets: ["token"] };
+    });
+
+    const [first, ...boots] = (await ssh("cat /var/lib/notes")).split("\n");
+    expect([first, boots.length, new Set(boots).size]).toEqual(["first", 3, 3]);
+    expect(await ssh("base64 -d /var/lib/token")).toBe(secret);
+    expect(await ssh("sudo grep -rl s3cret /home /var /tmp /etc/ssh || true")).toBe("");
+    const plan = await run("python3", ["-c", printArchive, join(rig().terraform.directory, "plan")]);
+    const state = readFileSync(join(rig().directory, "state", "lab.tfstate"), "utf8");
+    expect(plan).toContain("web_1_ready");
+    expect(plan + state).not.toMatch(/s3cret|PRIVATE KEY/);
+  });
+
+  it("waits for a host that is slow to boot", async () => {
+    rig().faults.bootDelaySeconds = 3;
+    await applyEdit(rig(), (file) => ((file.pools.web.count = 2), (file.steps = [note("only")])));
+    expect(await rig().emitted.ssh("web_2", "cat /var/lib/notes")).toBe("only");
+  });
+});
+
+const printArchive = "import sys, zipfile; z = zipfile.ZipFile(sys.argv[1]); print([z.read(n) for n in z.namelist()])";
+
+describe.each([
+  ["an existing bastion", { bastion: { host: "jump.example.net", user: "visitor", port: 2222 } }, {}],
+  [
+    "a bastion of the cluster's own",
+    { bastion: { pool: "jump" } },
+    { jump: { openstack: { floatingIpPool: "public" } } },
+  ],
+])("behind %s", (_, ssh, pools) => {
+  const rig = useRig("lab", { ...web, ssh: { ...base.ssh, ...ssh }, pools: { ...web.pools, ...pools } });
+
+  it("readiness and Ansible each make every connection through it", async () => {
+    const { connections } = rig().hosts;
+    for (const connect of [() => rig().apply(), () => expectAnsibleReachesAll(rig())]) {
+      connections.length = 0;
+      await connect();
+      const { privateAddress } = rig().emitted.host("web_1");
+      const toHost = connections.filter((address) => address === privateAddress).length;
+      expect(toHost).toBeGreaterThan(0);
+      expect(connections[0]).not.toBe(privateAddress);
+      expect(connections.length - toHost).toBeGreaterThanOrEqual(toHost);
+    }
+  });
+});
