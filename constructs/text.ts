@@ -42,6 +42,8 @@ function escapePiece(piece: string, precedesExpression: boolean): string {
       .replace(/([$%]+)\{/g, (_, signs: string) => (signs.length === 1 ? `${signs}${signs}{` : `\${"${signs}"}{`))
       // cdktf would take these for its own string and number tokens.
       .replace(/TfToken\[|(?<=\d)e\+289/g, (found) => `${found.slice(0, -1)}\${"${found.at(-1)}"}`)
+      // After a lone carriage return, Terraform takes the whole rest of a template for plain text.
+      .replace(/[$%]*\r/g, (found) => `\${${JSON.stringify(found)}}`)
       .replace(/[$%]+$/, (signs) => (precedesExpression ? `\${"${signs}"}` : signs))
   );
 }

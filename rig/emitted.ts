@@ -24,7 +24,9 @@ export class Emitted {
   }
 
   hosts(): InventoryHost[] {
-    const listed = Object.entries<Record<string, string>>(parse(this.read("inventory.yaml")).all.hosts);
+    const listed = Object.entries<Record<string, string>>(
+      parse(this.read("inventory.yaml"), { logLevel: "error" }).all.hosts,
+    );
     return this.cluster().hosts.map((host, index) => {
       const [name = "", { ansible_host: address = "", private_ip: privateAddress = "" } = {}] = listed[index] ?? [];
       return { host, name, address, privateAddress };

@@ -1,8 +1,10 @@
 import { mkdtempSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { NullProvider } from "@cdktf/provider-null/lib/provider";
 import { App, TerraformOutput, TerraformStack } from "cdktf";
 import fc from "fast-check";
+import { providerVersions } from "../../constructs/provider-versions";
 import { interpolate, literal, quoted, slot } from "../../constructs/text";
 import { shellWord } from "../../model/formats";
 import { run } from "../../rig/process";
@@ -15,6 +17,8 @@ it("takes any text through cdktf and real Terraform, and back", async () => {
   const texts = fc.sample(awkwardText, { seed: 5, numRuns: 1000 });
   const app = new App({ outdir: mkdtempSync(join(tmpdir(), "text-")) });
   const stack = new TerraformStack(app, "text");
+  new NullProvider(stack, "null");
+  stack.addOverride("terraform.required_providers.null", providerVersions.null);
   const between = (text: string, middle: string) => `${text}${middle}${text}`;
   const values = {
     plain: literal(texts),
