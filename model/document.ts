@@ -43,6 +43,8 @@ export function readText(file: string): string {
 
 export const tooDeep = `nested more than ${limits.nesting} levels deep. Flatten it, or break the loop of aliases.`;
 
+export const noBreakSpaceRemedy = "There is a no-break space here, as in text from a web page. Type a plain space.";
+
 const syntaxRemedies: Readonly<Record<string, string>> = {
   TAB_AS_INDENT: "Indent with spaces.",
   BAD_INDENT: "Check the indentation and the brackets here and on the line before.",
@@ -55,14 +57,19 @@ export class SourceDocument {
   private readonly lines = new LineCounter();
   private readonly aliased = new Map<Node, Node>();
 
-  constructor(text: string) {
+  constructor(typed: string) {
+    // YAML counts a lone carriage return as a line break, and the library does not.
+    const text = typed.replace(/\r\n?/g, "\n");
     if (text.includes("\0")) throw new Unreadable("the file is not UTF-8 text. Save it as UTF-8.");
     // YAML 1.1, because cloud-init and Ansible read it: `0644` and `yes` mean to Muster what they mean to them.
     const composer = new Composer({ version: "1.1", uniqueKeys: false, merge: false });
     const [document, ...others] = composer.compose(this.tokens(text), true, text.length);
     const [problem] = [...(document?.errors ?? []), ...(document?.warnings ?? [])];
     if (problem) {
-      const remedy = syntaxRemedies[problem.code] ?? "Check the indentation, and quote text that holds : # [ { * or &.";
+      const isPasted = text.slice(...problem.pos).includes("\u00a0");
+      const usualRemedy =
+        syntaxRemedies[problem.code] ?? "Check the indentation, and quote text that holds : # [ { * or &.";
+      const remedy = isPasted ? noBreakSpaceRemedy : usualRemedy;
       throw new Unreadable(`${problem.message.split("\n")[0]?.slice(0, 120)}. ${remedy}`, this.at(problem.pos[0]));
     }
     const second = others.find(({ contents }) => contents && contents.range[0] !== contents.range[1]);

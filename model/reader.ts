@@ -1,6 +1,6 @@
 import * as v from "valibot";
 import { isMap, isScalar, isSeq, type Node, type Scalar, type YAMLMap } from "yaml";
-import { tooDeep, Unreadable, type SourceDocument } from "./document";
+import { noBreakSpaceRemedy, tooDeep, Unreadable, type SourceDocument } from "./document";
 import type { Layer } from "./layers";
 import { limits } from "./limits";
 import { didYouMean, suggestion, type Path, type Report } from "./report";
@@ -142,8 +142,9 @@ export class Reader {
         this.reject(place, key, `cannot stand ${levelWords[level]}. Put it ${allowed?.join(" or ")}.`);
       } else if (path.length > 0 || !/^(?:\$schema$|x-)/.test(name)) {
         const known = Object.entries(schemas).flatMap(([other, each]) => (standsHere(each) ? [other] : []));
+        const remedy = name.includes("\u00a0") ? noBreakSpaceRemedy : didYouMean(name, known);
         const meant = [...path, suggestion(name, known) ?? name];
-        this.report.reject(place, this.document.positionOf(key), `unknown setting. ${didYouMean(name, known)}`, meant);
+        this.report.reject(place, this.document.positionOf(key), `unknown setting. ${remedy}`, meant);
       }
     }
     return object;

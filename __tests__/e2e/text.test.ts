@@ -2,7 +2,7 @@ import { mkdtempSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { NullProvider } from "@cdktf/provider-null/lib/provider";
-import { App, TerraformOutput, TerraformStack } from "cdktf";
+import { App, LocalBackend, TerraformOutput, TerraformStack } from "cdktf";
 import fc from "fast-check";
 import { providerVersions } from "../../constructs/provider-versions";
 import { interpolate, literal, quoted, slot } from "../../constructs/text";
@@ -17,6 +17,7 @@ it("takes any text through cdktf and real Terraform, and back", async () => {
   const texts = fc.sample(awkwardText, { seed: 5, numRuns: 1000 });
   const app = new App({ outdir: mkdtempSync(join(tmpdir(), "text-")) });
   const stack = new TerraformStack(app, "text");
+  new LocalBackend(stack, { path: "text.tfstate" });
   new NullProvider(stack, "null");
   stack.addOverride("terraform.required_providers.null", providerVersions.null);
   const between = (text: string, middle: string) => `${text}${middle}${text}`;

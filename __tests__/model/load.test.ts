@@ -42,6 +42,7 @@ pools:
     [`${head}pools:\n\tnode: {}\n`, /8:1 .*Indent with spaces/],
     [`${head}---\nplatform: aws\n`, /7:1 a second document/],
     [`${head}domain: *nowhere\n`, /7:9 \*nowhere names no anchor/],
+    [head.replace("image: ", "image:\u00a0"), /3:1 .*no-break space/],
     [`${head}count: 3\n`, /7:1 count: cannot stand at the top. Put it on a pool/],
     [`${head}vars: { a: {{ b }} }\n`, /7:\d+ vars.a: a key must be plain text/],
     [`${head}tags: { constructor: x }\n`, /7:9 tags.constructor: is a reserved name/],
@@ -77,6 +78,7 @@ describe("files as people type them", () => {
   const clean = `${head}protect: true\npools:\n  node:\n    count: 10\n    retired: [3]\n`;
   it.each([
     ["CRLF", clean.replaceAll("\n", "\r\n")],
+    ["CR", clean.replaceAll("\n", "\r")],
     ["a quoted number", clean.replace("10", '"10"')],
     ["a leading zero", clean.replace("10", "010")],
     ["yes for true", clean.replace("true", "yes")],
