@@ -61,13 +61,15 @@ export function diskBlocks(host: Host, image: Image, dataDisks: readonly DataDis
       `${host.name} would lose a disk that Muster did not attach. If a storage driver did, set vsphere.keepForeignDisks. ` +
       "If the machine was adopted, list each of its data disks under adopt.disks until its generation has been raised.",
   };
-  const holdsOwn = dataDisks.map((dataDisk) => ({
+  const { keepForeignDisks } = vsphereSettings.of(host);
+  // Where changes to the blocks are ignored, they no longer make sure of this.
+  const holdsOwn = (keepForeignDisks ? dataDisks : owned).map((dataDisk) => ({
     condition: interpolate(`length(${blocksOf("self", dataDisk)}) == 1`),
     errorMessage: `${host.name} would not hold its disk ${dataDisk.disk.name}. Check adopt.disks, or raise the host's generation to attach it.`,
   }));
   return {
     blocks: [rootBlock(host, image), ...dataBlocks],
-    ignored: vsphereSettings.of(host).keepForeignDisks ? ["disk"] : ["disk[0]", ...ownedArguments],
+    ignored: keepForeignDisks ? ["disk"] : ["disk[0]", ...ownedArguments],
     postconditions: [keepsOthers, ...holdsOwn],
   };
 }

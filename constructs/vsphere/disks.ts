@@ -4,12 +4,12 @@ import { Construct } from "constructs";
 import type { Cluster, Disk, Host } from "../../model/cluster";
 import { vsphereDiskSettings, vsphereSettings } from "../../model/platforms/vsphere";
 import { diskUnits, parseDiskFile } from "../../model/platforms/vsphere/disks";
-import { addressOf, pin } from "../elements";
+import { addressOf, importAs, pin } from "../elements";
 import type { AttachedDisk } from "../machine";
+import { TerraformData } from "../terraform-data";
 import { interpolate, literal } from "../text";
 import type { Inventory } from "./inventory";
 import { LocalScripts } from "./local-scripts";
-import { TerraformData } from "../terraform-data";
 
 export interface DisksProps {
   readonly cluster: Cluster;
@@ -53,13 +53,13 @@ export class Disks extends Construct {
     const path = adopted?.path ?? `${cluster.name}-disks/${disk.id}.vmdk`;
 
     // The provider cannot move an attached disk, so the state remembers where each was first put.
-    const memory = pin(new TerraformData(this, `${disk.id}_place`, { lifecycle: { ignoreChanges: ["input"] } }));
-    memory.addOverride("input", {
-      ...literal({ datastore, path }),
-      datastore_id: inventory.datastoreId(datastore),
-      unit,
-    });
-    memory.addOverride("triggers_replace", literal(inventory.datacenter));
+    const memory = pin(
+      new TerraformData(this, `${disk.id}_place`, {
+        input: { ...literal({ datastore, path }), datastore_id: inventory.datastoreId(datastore), unit },
+        triggersReplace: literal(inventory.datacenter),
+        lifecycle: { ignoreChanges: ["input"] },
+      }),
+    );
     const place = `${addressOf(memory)}.input`;
 
     const file = pin(
@@ -80,7 +80,7 @@ export class Disks extends Construct {
     );
     if (adopted) {
       // A space after the bracket would become part of the imported path.
-      file.importFrom(literal(JSON.stringify({ virtual_disk_path: `/${inventory.datacenter}/[${datastore}]${path}` })));
+      importAs(file, literal(JSON.stringify({ virtual_disk_path: `/${inventory.datacenter}/[${datastore}]${path}` })));
     }
     return { disk, file, place };
   }
@@ -92,11 +92,11 @@ export class Disks extends Construct {
     const machineId = interpolate(`${addressOf(machine)}.id`);
     const presentGiB = `${addressOf(file)}.size`;
     const sized = this.growth.run(`${disk.id}_size`, [machineId, sizeGiB], {
-      DATACENTER: literal(this.props.inventory.datacenter),
-      MACHINE_UUID: machineId,
-      DISK_FILE: `[${interpolate(`${place}.datastore`)}] ${interpolate(`${place}.path`)}`,
-      PRESENT_GIB: interpolate(presentGiB),
-      WANTED_GIB: sizeGiB,
+      datacenter: literal(this.props.inventory.datacenter),
+      machine_uuid: machineId,
+      disk_file: `[${interpolate(`${place}.datastore`)}] ${interpolate(`${place}.path`)}`,
+      present_gib: interpolate(presentGiB),
+      wanted_gib: String(sizeGiB),
     });
     const errorMessage = `The disk ${disk.name} has ${interpolate(presentGiB)} GiB, and cannot shrink. Set its sizeGiB to at least that.`;
     sized.lifecycle = { precondition: [{ condition: interpolate(`${presentGiB} <= ${sizeGiB}`), errorMessage }] };

@@ -2,10 +2,11 @@ import { ComputeClusterVmAntiAffinityRule } from "@cdktf/provider-vsphere/lib/co
 import { VirtualMachine, type VirtualMachineConfig } from "@cdktf/provider-vsphere/lib/virtual-machine";
 import { Construct } from "constructs";
 import type { Cluster, Host, Pool } from "../../model/cluster";
-import { listedAddress, machineName, staticNetwork, vsphereSettings } from "../../model/platforms/vsphere";
+import { listedAddress, staticNetwork, vsphereSettings } from "../../model/platforms/vsphere";
 import { isAsAdopted } from "../../model/platforms/vsphere/machines";
-import { addressOf, pin } from "../elements";
+import { addressOf, importAs, pin } from "../elements";
 import type { BuildContext, Machine } from "../machine";
+import { TerraformData } from "../terraform-data";
 import { interpolate, literal, quoted } from "../text";
 import { diskBlocks } from "./disk-blocks";
 import { Disks } from "./disks";
@@ -13,7 +14,6 @@ import { extraConfig } from "./first-boot";
 import { Images } from "./images";
 import { Inventory } from "./inventory";
 import { networking } from "./network";
-import { TerraformData } from "../terraform-data";
 
 /** A change to one of these would replace, restart or move the machine, so it applies to new machines only. */
 const creationOnly = [
@@ -24,6 +24,13 @@ const creationOnly = [
 const setByOthers = ["tags", "custom_attributes"];
 
 class Server extends VirtualMachine {
+  /** Arguments whose numbers and flags are expressions, which the bindings' types do not allow for. */
+  expressions: object = {};
+
+  protected override synthesizeAttributes(): Record<string, unknown> {
+    return { ...super.synthesizeAttributes(), ...this.expressions };
+  }
+
   /** `ignore_changes` has no way to say "all but the disks". */
   argumentsButDisks(): string[] {
     const newerThanBindings = ["evc_mode", "num_cores_per_numa_node", "video_card"];
@@ -88,7 +95,7 @@ export class Hosts extends Construct {
     const dataDisks = this.disks.create(host);
     const server = pin(
       new Server(this, host.id, {
-        name: literal(machineName(context.cluster, host)),
+        name: literal(host.fqdn),
         annotation: literal(notes(context.cluster, host)),
         folder: inventory.folder,
         resourcePoolId: inventory.resourcePoolId(host),
@@ -104,8 +111,7 @@ export class Hosts extends Construct {
       }),
     );
     const { blocks, ignored, postconditions } = diskBlocks(host, image, dataDisks);
-    server.addOverride("disk", blocks);
-    server.addOverride("efi_secure_boot_enabled", image.secureBoot);
+    server.expressions = { disk: blocks, efi_secure_boot_enabled: image.secureBoot };
     server.lifecycle = {
       ignoreChanges: [
         ...ignored,
@@ -125,15 +131,14 @@ export class Hosts extends Construct {
 
   /** A guest takes its static address at first boot only, so another address takes another machine. */
   private addressMarker(host: Host): string {
-    const marker = pin(new TerraformData(this, `${host.id}_address`));
-    marker.addOverride("input", literal([this.inventory.datacenter, staticNetwork(host)?.address ?? "dhcp"]));
-    return addressOf(marker);
+    const input = literal([this.inventory.datacenter, staticNetwork(host)?.address ?? "dhcp"]);
+    return addressOf(pin(new TerraformData(this, `${host.id}_address`, { input })));
   }
 
   private adopt(host: Host, server: Server): Pick<Machine, "name" | "adoptionId"> {
     const { adopt, name } = host.settings;
     if (adopt.id === undefined) return {};
-    server.importFrom(literal(adopt.id));
+    importAs(server, literal(adopt.id));
     const address = addressOf(server);
     // A path can pass to the machine that replaces this one, but only the imported machine is no clone.
     const adoptionId = interpolate(`length(${address}.clone) == 0 ? ${quoted(adopt.id)} : ${address}.id`);

@@ -84,9 +84,9 @@ export class Images extends Construct {
     const { url = "", sha256 = "" } = ova;
     const file = `.terraform/${sha256}.ova`;
     const download = new LocalScripts(this, "download", "fetch-ova").run("ova_download", [sha256], {
-      OVA_URL: literal(url),
-      OVA_SHA256: sha256,
-      OVA_FILE: file,
+      ova_url: literal(url),
+      ova_sha256: sha256,
+      ova_file: file,
     });
     const library = pin(
       new ContentLibrary(this, "images", {

@@ -1,8 +1,8 @@
 import { Construct } from "constructs";
 import { template } from "../../model/templates";
 import { local, pin } from "../elements";
-import { interpolate, literal } from "../text";
 import { TerraformData } from "../terraform-data";
+import { interpolate, literal } from "../text";
 
 /** Runs of one script from templates/vsphere on the machine that runs Terraform, for what the provider cannot do. */
 export class LocalScripts extends Construct {
@@ -16,18 +16,17 @@ export class LocalScripts extends Construct {
     super(scope, id);
   }
 
-  /** Runs once, and again when a trigger changes. Triggers and the environment's values are attribute values. */
+  /** Runs once, and again when a trigger changes. Triggers and the environment's values are attribute values.
+   * cdktf would lower the case of the environment's names. */
   run(
     id: string,
     triggers: readonly (string | number)[],
-    environment: Readonly<Record<string, string | number>>,
+    environment: Readonly<Record<string, string>>,
   ): TerraformData {
     this.command ??= interpolate(
       local(this, this.script.replaceAll("-", "_"), literal(template(`vsphere/${this.script}.sh`))),
     );
-    const resource = pin(new TerraformData(this, id));
-    resource.addOverride("triggers_replace", triggers);
-    resource.addOverride("provisioner", [{ "local-exec": { command: this.command, environment, quiet: true } }]);
-    return resource;
+    const provisioner = { type: "local-exec" as const, command: this.command, environment, quiet: true };
+    return pin(new TerraformData(this, id, { triggersReplace: triggers, provisioners: [provisioner] }));
   }
 }

@@ -3,7 +3,7 @@ import { didYouMean, type Report } from "../../report";
 import { isUuid } from "../../values";
 import { isUsableIn, listedAddress } from "./addresses";
 import { diskUnits, parseDiskFile } from "./disks";
-import { isAsAdopted, machineName } from "./machines";
+import { isAsAdopted } from "./machines";
 import { diskTypes, maxDataDisks, vsphereSettings } from "./settings";
 
 const maxNameLength = 80;
@@ -160,7 +160,7 @@ export function check(cluster: Cluster, report: Report): void {
     checkHardware(host, report);
     checkDisks(host, report);
     checkAdoption(host, report);
-    if (machineName(cluster, host).length > maxNameLength) {
+    if (host.fqdn.length > maxNameLength) {
       report.error(
         host,
         "",

@@ -6,7 +6,7 @@ import { isAsAdopted } from "./machines";
 import { vsphereDiskSettings, vsphereSettings } from "./settings";
 
 export { listedAddress, staticNetwork, type StaticNetwork } from "./addresses";
-export { folderPath, machineName } from "./machines";
+export { folderPath } from "./machines";
 export { vsphereDiskSettings, vsphereSettings };
 
 const addressSettings = ["vsphere.address", "vsphere.firstAddress", "vsphere.subnet"];

@@ -1,10 +1,6 @@
 import type { Cluster, Host } from "../../cluster";
 import { vsphereSettings } from "./settings";
 
-export function machineName(cluster: Cluster, host: Host): string {
-  return host.settings.domain ? host.fqdn : `${cluster.name}-${host.name}`;
-}
-
 export function folderPath(cluster: Cluster): string {
   return vsphereSettings.of(cluster).folder ?? cluster.name;
 }

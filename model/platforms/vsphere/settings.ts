@@ -3,7 +3,7 @@ import { anywhere, group, hostOnly, poolOnly, section, setting, topOnly, topOrPo
 import { cidr, flag, integer, ipv4, matching, text } from "../../values";
 
 const placementEntries = {
-  datacenter: setting(topOnly, "replace", text, "The name of the datacenter."),
+  datacenter: setting(topOnly, "delete", text, "The name of the datacenter."),
   cluster: setting(topOrPool, "in-place", text, "The compute cluster that runs the machines."),
   resourcePool: setting(
     anywhere,

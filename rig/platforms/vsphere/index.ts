@@ -1,4 +1,4 @@
-import { listedAddress, machineName } from "../../../model/platforms/vsphere";
+import { listedAddress } from "../../../model/platforms/vsphere";
 import { loadCluster } from "../../../profiles/environments";
 import { ApiError, forward, type ApiReply, type ApiRequest } from "../../api-server";
 import type { ListedDisk, ListedMachine, MachineToAdopt, RigContext, StandIn, StartStandIn } from "../../stand-in";
@@ -57,7 +57,7 @@ class VCenter implements StandIn {
     const cluster = loadCluster(this.context.environmentFile);
     const inventories = inventoriesOf(cluster);
     for (const inventory of inventories) await this.simulator.control("provide", inventory);
-    this.guests.reservations = new Map(cluster.hosts.map((host) => [machineName(cluster, host), listedAddress(host)]));
+    this.guests.reservations = new Map(cluster.hosts.map((host) => [host.fqdn, listedAddress(host)]));
     return inventories;
   }
 

@@ -8,7 +8,9 @@ import (
 	"github.com/google/uuid"
 	"github.com/vmware/govmomi/object"
 	"github.com/vmware/govmomi/simulator"
+	"github.com/vmware/govmomi/vim25/methods"
 	"github.com/vmware/govmomi/vim25/mo"
+	"github.com/vmware/govmomi/vim25/soap"
 	"github.com/vmware/govmomi/vim25/types"
 	"github.com/vmware/govmomi/vmdk"
 )
@@ -73,26 +75,48 @@ func (v *vcenter) dropFromRules(deleted types.ManagedObjectReference) {
 	}
 }
 
-// refuseLockedDisks plays the lock that a running machine holds on the files of its disks.
-func (v *vcenter) refuseLockedDisks(_ *simulator.Context, method *simulator.Method) (mo.Reference, types.BaseMethodFault) {
-	var file string
+// intercept sees each call before the simulator does.
+func (v *vcenter) intercept(_ *simulator.Context, method *simulator.Method) (mo.Reference, types.BaseMethodFault) {
 	switch request := method.Body.(type) {
 	case *types.ExtendVirtualDisk_Task:
-		file = request.Name
+		return nil, v.lockOn(request.Name)
 	case *types.DeleteVirtualDisk_Task:
-		file = request.Name
-	default:
-		return nil, nil
+		return nil, v.lockOn(request.Name)
+	case *types.UpgradeVM_Task:
+		if machine := v.simulator.Map.Get(request.This).(*simulator.VirtualMachine); machine.Config.Version == request.Version {
+			method.This = v.simulator.Map.Put(&upToDate{}).Reference()
+		}
+	case *types.Destroy_Task:
+		if machine, isMachine := v.simulator.Map.Get(request.This).(*simulator.VirtualMachine); isMachine {
+			// The simulator deletes this directory whole. vCenter leaves the disks in it that were detached.
+			machine.Config.Files.LogDirectory = machine.Config.Files.VmPathName
+		}
 	}
+	return nil, nil
+}
+
+// upToDate takes an upgrade to the hardware version that a machine already has. The provider asks for one after every
+// change, because the simulator's environment browser does not tell it the machine's version.
+type upToDate struct{ mo.ExtensibleManagedObject }
+
+func (machine *upToDate) UpgradeVMTask(ctx *simulator.Context, _ *types.UpgradeVM_Task) soap.HasFault {
+	task := simulator.CreateTask(machine, "upgradeVm", func(*simulator.Task) (types.AnyType, types.BaseMethodFault) {
+		return nil, nil
+	})
+	return &methods.UpgradeVM_TaskBody{Res: &types.UpgradeVM_TaskResponse{Returnval: task.Run(ctx)}}
+}
+
+// lockOn plays the lock that a running machine holds on the files of its disks.
+func (v *vcenter) lockOn(file string) types.BaseMethodFault {
 	for _, machine := range v.machines() {
 		usesFile := slices.ContainsFunc(disksOf(machine), func(disk *types.VirtualDisk) bool {
 			return backingOf(disk).FileName == file
 		})
 		if usesFile && isRunning(machine) {
-			return nil, &types.FileLocked{FileFault: types.FileFault{File: file}}
+			return &types.FileLocked{FileFault: types.FileFault{File: file}}
 		}
 	}
-	return nil, nil
+	return nil
 }
 
 func (v *vcenter) diskUUID(file string) string {

@@ -57,7 +57,7 @@ func main() {
 	}
 	v.rest = rest.NewClient(v.soap.Client)
 	check(v.rest.Login(background, inner.URL.User))
-	v.simulator.Map.Handler = v.refuseLockedDisks
+	v.simulator.Map.Handler = v.intercept
 
 	mux := model.Service.ServeMux
 	mux.Handle("/rig/provide", control(v.provide))
