@@ -134,6 +134,8 @@ export class Members extends Construct {
       `length(distinct(${leaderIds})) == ${this.losses.length}`,
       `pools.${name}.azure.leaders names a member that another host holds. Name a free one: ${listing(this.free)}.`,
     );
+    const namedCount = Object.keys(azureSettings.of(this.props.pool).leaders).length;
+    const mayClash = namedCount > 0 && namedCount < this.losses.length;
     const isFull = `length(${this.all}) >= ${hosts.length}`;
     const shortage =
       `The scale set of pool ${name} lists ${interpolate(`length(${this.all})`)} members with an address, not ${hosts.length}. ` +
@@ -143,7 +145,7 @@ export class Members extends Construct {
     const isFullAtApply = condition(`${isFull} ? true : timestamp() == ""`, shortage);
 
     const gate = pin(new DataResource(this, `${prefix}_whole`));
-    gate.addOverride("lifecycle.precondition", [...leadersLive, leadersDiffer, isFullAtApply]);
+    gate.addOverride("lifecycle.precondition", [...leadersLive, ...(mayClash ? [leadersDiffer] : []), isFullAtApply]);
     return addressOf(gate);
   }
 }

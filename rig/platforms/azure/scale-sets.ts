@@ -193,7 +193,8 @@ export class ScaleSets {
   private run(set: Resource<ScaleSet>, member: Member): void {
     this.compute.run({
       id: member.id,
-      name: `${set.name}_${member.instanceId}`,
+      // The test host takes this for its host name, which can have no underscore.
+      name: `${set.name}-${member.instanceId}`,
       addresses: [member.privateAddress, member.publicAddress].filter((address) => address !== undefined),
       ...member.login,
       systemDiskId: member.systemDiskId,
