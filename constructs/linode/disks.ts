@@ -6,7 +6,7 @@ import type { Instance } from "../../providers/linode/instance";
 import type { InstanceConfigA } from "../../providers/linode/instance-config";
 import { InstanceDiskA, type InstanceDiskAConfig } from "../../providers/linode/instance-disk";
 import { Volume } from "../../providers/linode/volume";
-import { addressOf, pin } from "../elements";
+import { addressOf, importAs, pin } from "../elements";
 import type { AttachedDisk, BuildContext } from "../machine";
 import { interpolate, literal, slot } from "../text";
 import { asList, asNumber, numericId } from "./attributes";
@@ -81,7 +81,7 @@ export class Disks extends Construct {
         },
       }),
     );
-    if (disk.adoptedId !== undefined) volume.importFrom(disk.adoptedId);
+    if (disk.adoptedId !== undefined) importAs(volume, disk.adoptedId);
     const attribute = (name: string): string => interpolate(`${addressOf(volume)}.${name}`);
     return { disk, devices: [attribute("filesystem_path")], triggers: [attribute("id")], resource: volume };
   }

@@ -1,0 +1,3 @@
+import { deployTest } from "../support/deploy";
+
+deployTest({ example: "linode-nomad", pool: "client" });

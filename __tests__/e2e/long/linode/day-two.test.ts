@@ -1,0 +1,4 @@
+import { base } from "../../linode/base";
+import { dayTwoTest } from "../../support/day-two";
+
+dayTwoTest({ base, keepsAddress: false });
