@@ -22,7 +22,7 @@ export class Boot {
 
   static async start({ root, disks, commands }: BootFolders, name: string): Promise<Boot> {
     const namespaces = ["--mount", "--uts", "--ipc", "--pid", "--kill-child"];
-    const script = [join(__dirname, "boot.sh"), root, disks, commands, name.replace(/[^\w.-]/g, "-").slice(0, 63)];
+    const script = [join(__dirname, "boot.sh"), root, disks, commands, name.replace(/[^a-z\d.-]/gi, "-").slice(0, 63)];
     const init = start("unshare", [...namespaces, "sh", ...script, capabilities]);
     await Promise.race([once(init.child.stdout, "data"), init.result]);
     if (!init.output().includes("booted")) throw new Error(`The test host ${name} did not boot:\n${init.output()}`);
