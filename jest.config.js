@@ -1,5 +1,7 @@
 const shared = {
-  transform: { "\\.ts$": ["@swc/jest", { jsc: { target: "es2022" } }] },
+  // unbash comes only as ES modules, which Jest cannot load as they are.
+  transformIgnorePatterns: ["/node_modules/(?!unbash/)"],
+  transform: { "\\.ts$|/unbash/.*\\.js$": ["@swc/jest", { jsc: { target: "es2022" } }] },
   modulePathIgnorePatterns: ["<rootDir>/dist", "<rootDir>/.cache"],
 };
 

@@ -1,5 +1,5 @@
 import { readFileSync, statSync } from "node:fs";
-import { Composer, isAlias, isNode, Lexer, LineCounter, Parser, visit, type CST, type Node } from "yaml";
+import { Composer, isAlias, isNode, Lexer, LineCounter, Parser, visit, type CST, type Node, type Tags } from "yaml";
 import { limits } from "./limits";
 import type { Position } from "./report";
 
@@ -51,18 +51,27 @@ const syntaxRemedies: Readonly<Record<string, string>> = {
   TAG_RESOLVE_FAILED: "Remove the tag, or put the text in quotes.",
 };
 
+/** For YAML that is another program's. */
+export interface Dialect {
+  readonly customTags?: Tags;
+  readonly remedyWhenEmpty?: string;
+}
+
 /** A parsed YAML or JSON text whose nodes know their places. */
 export class SourceDocument {
   readonly root: Node;
   private readonly lines = new LineCounter();
   private readonly aliased = new Map<Node, Node>();
 
-  constructor(typed: string) {
+  constructor(
+    typed: string,
+    { customTags = [], remedyWhenEmpty = 'Start with "platform:" and "profile:", or copy an example.' }: Dialect = {},
+  ) {
     // YAML counts a lone carriage return as a line break, and the library does not.
     const text = typed.replace(/\r\n?/g, "\n");
     if (text.includes("\0")) throw new Unreadable("the file is not UTF-8 text. Save it as UTF-8.");
     // YAML 1.1, because cloud-init and Ansible read it: `0644` and `yes` mean to Muster what they mean to them.
-    const composer = new Composer({ version: "1.1", uniqueKeys: false, merge: false });
+    const composer = new Composer({ version: "1.1", uniqueKeys: false, merge: false, customTags });
     const [document, ...others] = composer.compose(this.tokens(text), true, text.length);
     const [problem] = [...(document?.errors ?? []), ...(document?.warnings ?? [])];
     if (problem) {
@@ -76,7 +85,7 @@ export class SourceDocument {
     if (second)
       throw new Unreadable("a second document starts here. Give it a file of its own.", this.at(second.range[0]));
     if (!document?.contents || document.contents.range[0] === document.contents.range[1]) {
-      throw new Unreadable('the file is empty. Start with "platform:" and "profile:", or copy an example.');
+      throw new Unreadable(`the file is empty. ${remedyWhenEmpty}`);
     }
     this.root = document.contents;
     if (text.includes("*")) this.linkAliases();

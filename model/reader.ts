@@ -5,6 +5,7 @@ import type { Layer } from "./layers";
 import { limits } from "./limits";
 import { didYouMean, suggestion, type Path, type Report } from "./report";
 import { declarationOf, shapeOf, type Level, type Schema, type Shape } from "./setting";
+import { unfilled } from "./values";
 
 const levelWords: Record<Level, string> = { top: "at the top", pool: "on a pool", host: "under a pool's hosts" };
 /** The schema library drops these keys without a word. */
@@ -76,6 +77,14 @@ export class Reader {
     const shape = shapeOf(schema);
     if (shape.type === "unknown") return this.readFree(node, path);
     if (!node || (isScalar(node) && node.value === null)) return undefined;
+    if (isScalar(node) && node.value === unfilled) {
+      this.reject(
+        path,
+        node,
+        `is still to be filled in. Replace ${unfilled} with ${node.comment?.trim() || "a value"}.`,
+      );
+      return undefined;
+    }
     if (shape.type === "union") {
       const option = shape.options.find((candidate) => fits(candidate, node));
       return option ? this.read(option, node, path) : this.mismatch(shape, node, path);

@@ -4,6 +4,9 @@ import * as v from "valibot";
 
 export type Value<T> = v.GenericSchema<T>;
 
+/** Stands where `muster convert` could not tell a value. No setting accepts it. */
+export const unfilled = "FILL_IN";
+
 export const flag = v.boolean();
 
 /** Any text, even none or several lines. */

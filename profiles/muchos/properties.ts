@@ -12,6 +12,14 @@ interface Line {
   readonly value?: string;
 }
 
+export interface Property {
+  readonly section: string;
+  readonly key: string;
+  /** One character for each byte. */
+  value: string;
+  readonly line: number;
+}
+
 const entryPattern = /^([ \t]*([^=:]*?)[ \t]*[=:][ \t]*)(.*?)([ \t]*(?:\r\n|\r|\n)?)$/;
 /** The three bytes of a UTF-8 byte order mark, since the text holds one character for each byte. */
 const byteOrderMark = /^\xef\xbb\xbf/;
@@ -47,6 +55,17 @@ export class PropertiesFile {
   entries(section: string): Map<string, string> {
     const entries = this.lines.filter((line) => line.kind === "entry" && line.section === section);
     return new Map(entries.map(({ key = "", value = "" }) => [key, value]));
+  }
+
+  /** Every entry with its line's number, and with its continuation lines joined to its value. */
+  list(): Property[] {
+    const properties: Property[] = [];
+    for (const [index, { kind, section, key = "", value = "", text }] of this.lines.entries()) {
+      const last = properties.at(-1);
+      if (kind === "entry") properties.push({ section, key, value, line: index + 1 });
+      else if (kind === "continuation" && last) last.value += `\n${text.trim()}`;
+    }
+    return properties;
   }
 
   /** Changes only the value of an entry that is there, and otherwise adds one below the section's header. */

@@ -11,12 +11,12 @@ import { kindOf, type Kind } from "./roles";
 import { openshift3Settings } from "./settings";
 
 /** The variables that stand for one setting, strongest first. */
-interface Source {
+export interface Source {
   readonly variables: readonly string[];
   readonly setting: string;
 }
 
-const topSources: readonly Source[] = [
+export const topSources: readonly Source[] = [
   { variables: ["OS_DEPLOYMENT_TYPE"], setting: "openshift3.deploymentType" },
   { variables: ["ec2_region"], setting: "aws.region" },
   { variables: ["ec2_keypair"], setting: "aws.keyPair" },
@@ -25,7 +25,7 @@ const topSources: readonly Source[] = [
   { variables: ["ec2_image_name", "ec2_image"], setting: "image" },
 ];
 
-function poolSources({ name, hostType, disk }: Kind): Source[] {
+export function poolSources({ name, hostType, disk }: Kind): Source[] {
   const pool = name === "compute" ? "node" : name;
   const volume = (prefix: string, path: string): Source[] =>
     Object.entries({ size: "sizeGiB", type: "type", iops: "aws.iops" }).map(([ending, setting]) => ({
@@ -70,11 +70,22 @@ const typeHints: Readonly<Record<string, string>> = {
   array: "Write a list such as ['a', 'b'].",
 };
 
-/** The original gave 500 IOPS to a volume type that needs a figure. */
+/** A variable's text as the value of a setting, or the remedy if it cannot be one. */
+export function readVariable(setting: string, text: string): { value: unknown; remedy: string | undefined } {
+  const schema = schemaOf(setting);
+  const { output, issues: [issue] = [] } = v.safeParse(schema, typed(text, schema));
+  const remedy =
+    issue?.kind === "schema" ? (typeHints[shapeOf(schema).type] ?? `Write ${issue.expected}.`) : issue?.message;
+  return { value: output, remedy };
+}
+
+/** What the original gave to a volume type that needs a figure. */
+export const standardIops = 500;
+
 function withDefaultIops(env: Unresolved["env"]): Unresolved["env"] {
   const needy = Object.keys(env).filter((name) => /^os_\w+_vol_type$/.test(name) && /^io[12]$/.test(env[name] ?? ""));
   const names = needy.map((name) => name.replace(/type$/, "iops"));
-  return { ...env, ...Object.fromEntries(names.map((name) => [name, env[name] || "500"])) };
+  return { ...env, ...Object.fromEntries(names.map((name) => [name, env[name] || String(standardIops)])) };
 }
 
 function layerWith(setting: string, value: unknown): Layer {
@@ -109,16 +120,13 @@ export function applyVariables({ file, env: given }: Unresolved): Overrides | un
       return index % 2 === 0 ? value !== undefined : value === "removed";
     });
     if (written !== undefined) return void outranked.set(variable, written);
-    const schema = schemaOf(setting);
-    const { output, issues: [issue] = [] } = v.safeParse(schema, typed(text, schema));
-    const remedy =
-      issue?.kind === "schema" ? (typeHints[shapeOf(schema).type] ?? `Write ${issue.expected}.`) : issue?.message;
+    const { value, remedy } = readVariable(setting, text);
     if (remedy !== undefined || (variable === "ec2_image" && !isImageId(text))) {
       return void faults.add(
         `the variable ${variable}=${JSON.stringify(text)} cannot apply. ${remedy ?? "Write an AMI's id."}`,
       );
     }
-    layers.push(layerWith(path, output));
+    layers.push(layerWith(path, value));
     const assignment = `${variable}=${text}`;
     applied.set(assignment, [...(applied.get(assignment) ?? []), path]);
   };

@@ -7,8 +7,8 @@ import { dnsNames, forwardZone, reverseName, reverseZone } from "./dns";
 import { domainOf, helperAddresses, nodeKinds, roleOf } from "./nodes";
 import { openshift4Settings } from "./settings";
 
-const minRootGiB = 100;
-const minHardwareVersion = 15;
+export const minRootGiB = 100;
+export const minHardwareVersion = 15;
 /** A node's name is also the value of its label kubernetes.io/hostname. */
 const maxNodeName = 63;
 

@@ -1,0 +1,10 @@
+vcenter_hostname: vcenter.example.net
+vcenter_username: deployer@vsphere.local
+vcenter_password: SECRET-vault
+vcenter_datacenter: lab
+vcenter_cluster: compute
+vcenter_network: Production
+ipa_hostname: idm.example.net
+ipa_username: dns-updater
+ipa_password: SECRET-idm
+sealed_secrets_keypair_key: SECRETLS0tLS1CRUdJTg==
