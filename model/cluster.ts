@@ -100,3 +100,8 @@ export function isBehindBastion(cluster: Cluster, host: Host): boolean {
   const { bastion } = cluster.settings.ssh;
   return bastion.host !== undefined || (bastion.pool !== undefined && bastionOf(cluster) !== host);
 }
+
+/** Whether the host is an adopted machine that has not been rebuilt since. */
+export function isAsAdopted({ settings }: Host): boolean {
+  return settings.adopt.id !== undefined && settings.generation === 0;
+}

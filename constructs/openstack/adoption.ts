@@ -1,6 +1,5 @@
 import { Construct } from "constructs";
-import type { Host } from "../../model/cluster";
-import { isAsAdopted } from "../../model/platforms/openstack";
+import { isAsAdopted, type Host } from "../../model/cluster";
 import type { ComputeInstanceV2 } from "../../providers/openstack/compute-instance-v2";
 import { DataOpenstackNetworkingPortIdsV2 } from "../../providers/openstack/data-openstack-networking-port-ids-v2";
 import { DataOpenstackNetworkingPortV2 } from "../../providers/openstack/data-openstack-networking-port-v2";

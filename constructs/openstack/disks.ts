@@ -1,6 +1,7 @@
 import { Construct } from "constructs";
-import type { Disk, Host } from "../../model/cluster";
-import { isAsAdopted, isUuid, openstackSettings, qualifiedName } from "../../model/platforms/openstack";
+import { isAsAdopted, type Disk, type Host } from "../../model/cluster";
+import { openstackSettings, qualifiedName } from "../../model/platforms/openstack";
+import { isUuid } from "../../model/values";
 import { BlockstorageVolumeV3 } from "../../providers/openstack/blockstorage-volume-v3";
 import type { ComputeInstanceV2 } from "../../providers/openstack/compute-instance-v2";
 import { ComputeVolumeAttachV2 } from "../../providers/openstack/compute-volume-attach-v2";

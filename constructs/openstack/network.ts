@@ -1,6 +1,7 @@
 import { Construct } from "constructs";
 import type { Cluster, Host } from "../../model/cluster";
-import { isUuid, openstackSettings, qualifiedName } from "../../model/platforms/openstack";
+import { openstackSettings, qualifiedName } from "../../model/platforms/openstack";
+import { isUuid } from "../../model/values";
 import { DataOpenstackNetworkingNetworkV2 } from "../../providers/openstack/data-openstack-networking-network-v2";
 import { NetworkingFloatingipV2 } from "../../providers/openstack/networking-floatingip-v2";
 import { NetworkingPortV2 } from "../../providers/openstack/networking-port-v2";

@@ -1,9 +1,9 @@
 import * as v from "valibot";
-import { representatives, type Cluster, type Host } from "../cluster";
+import { isAsAdopted, representatives, type Cluster, type Host } from "../cluster";
 import type { Platform, SettingChange } from "../platform";
 import type { Report } from "../report";
 import { anywhere, group, hostOnly, section, setting, topOnly, topOrPool, type Effect } from "../setting";
-import { flag, matching, text } from "../values";
+import { flag, isUuid, matching, text } from "../values";
 
 const maxNameLength = 255;
 /** Nova's default quota. */
@@ -11,7 +11,6 @@ const maxMetadataItems = 128;
 /** Nova names virtio disks /dev/vda to /dev/vdz, and the first is the boot volume. */
 const maxDataDisks = 25;
 const uuid = "[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}";
-const uuidPattern = new RegExp(`^${uuid}$`, "i");
 const plainName = matching(/^[\w-](?:[\w -]{0,198}[\w-])?$/, "up to 200 letters, digits, spaces, _ and -");
 
 export const openstackSettings = section("openstack", {
@@ -64,15 +63,11 @@ export const openstackSettings = section("openstack", {
     floatingIp: setting(
       hostOnly,
       "nothing",
-      v.optional(matching(uuidPattern, "the id that `openstack floating ip list` shows, not the address")),
+      v.optional(matching(new RegExp(`^${uuid}$`), "the id that `openstack floating ip list` shows, not the address")),
       "The id of a floating IP to import as this host's. Without it, `floatingIpPool` gives the host a new one.",
     ),
   }),
 });
-
-export function isUuid(nameOrId: string): boolean {
-  return uuidPattern.test(nameOrId);
-}
 
 /** The host's name with the cluster's, so that two clusters can share a project. */
 export function qualifiedName(cluster: Cluster, host: Host): string {
@@ -81,11 +76,6 @@ export function qualifiedName(cluster: Cluster, host: Host): string {
 
 export function serverName(cluster: Cluster, host: Host): string {
   return host.settings.domain ? host.fqdn : qualifiedName(cluster, host);
-}
-
-/** Whether the host is an adopted server that has not been rebuilt. */
-export function isAsAdopted({ settings }: Host): boolean {
-  return settings.adopt.id !== undefined && settings.generation === 0;
 }
 
 export function keepsPresentName(host: Host): boolean {

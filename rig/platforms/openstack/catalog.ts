@@ -1,5 +1,5 @@
 import { randomUUID } from "node:crypto";
-import * as v from "valibot";
+import { isUuid } from "../../../model/values";
 import type { Cloud } from "./cloud";
 import { publishImage } from "./glance";
 import { addNetwork, createSecurityGroup } from "./neutron";
@@ -15,7 +15,7 @@ export function valuesOf(settings: unknown, key: string): string[] {
 
 /** A file may name a thing or give its id. */
 function idFor(nameOrId: string): string {
-  return v.is(v.pipe(v.string(), v.uuid()), nameOrId) ? nameOrId : randomUUID();
+  return isUuid(nameOrId) ? nameOrId : randomUUID();
 }
 
 /** Plays the cloud's operator: what the user's file expects to find is there. */
