@@ -39,16 +39,11 @@ nothing_in() {
   [ -z "$1" ]
 }
 
-accepts() {
-  # shellcheck disable=SC2016
-  timeout 5 bash -c ': <"/dev/tcp/$0/$1"' "$1" "$2" 2>/dev/null
-}
-
 # Needs no credential, so it also recognises a cluster that was made from other installation files.
 control_plane_runs() {
   local address
   for address in $CONTROL_PLANE_ADDRESSES; do
-    if accepts "$address" 6443; then return 0; fi
+    if timeout 5 bash -c ": </dev/tcp/$address/6443" 2>/dev/null; then return 0; fi
   done
   return 1
 }

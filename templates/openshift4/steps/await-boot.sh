@@ -6,7 +6,8 @@ if [ -e "$IGNITION_FILE" ] && ! control_plane_runs; then refuse_if_expired "$IGN
 silent_nodes() {
   local name address
   while read -r name address _; do
-    accepts "$address" 22 || echo "$name ($address) does not answer on port 22"
+    [ "$(timeout 10 bash -c "head -c 4 </dev/tcp/$address/22" 2>/dev/null)" = SSH- ] ||
+      echo "$name ($address) does not answer on port 22"
   done <<<"$NODES"
 }
 

@@ -26,6 +26,7 @@ Define EXPIRY $(date -d "@$(expiry_of "$ignition")" +%Y%m%d%H%M%S)
 $HTTPD_CONFIG
 CONFIG
 install -d -m 750 -g apache "${IGNITION_FILE%/*}"
+install -d -m 710 -g apache /run/httpd/instance-muster
 httpd -t -f conf/muster.conf
 install -m 640 -g apache "$ignition" "$IGNITION_FILE"
 systemctl enable httpd@muster
