@@ -169,7 +169,7 @@ export class Entry {
   }
 
   fault(message: string): UserError {
-    return faultAt(this.place, `${this.parent ? this.path : "the file"}: ${message}`);
+    return faultAt(this.place, this.parent ? `${this.path}: ${message}` : message);
   }
 
   /** A line for each key that was not carried over. It never holds a value, which may be a secret. */

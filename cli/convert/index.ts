@@ -27,7 +27,8 @@ export interface Conversion {
 
 async function read(converter: Converter, { file, text }: Input): Promise<Entry> {
   try {
-    const content = text();
+    // Editors differ in how they end lines, and in whether they end the last one.
+    const content = text().replace(/\r\n?/g, "\n").replace(/\n?$/, "\n");
     if (content.includes("\0")) throw new Unreadable("the file is not UTF-8 text. Save it as UTF-8.");
     return await converter.read(file, content);
   } catch (error) {
@@ -49,7 +50,7 @@ export async function convert(kind: string, inputs: readonly Input[]): Promise<C
   const draft = converter.convert([strongest, ...others]);
   // A file of defaults alone would look like a success.
   if (!files.some((file) => file.wasRead)) {
-    throw strongest.fault(`it holds no setting that the ${kind} converter knows. Check the kind and the file.`);
+    throw strongest.fault(`the file holds no setting that the ${kind} converter knows. Check the kind and the file.`);
   }
   const text = render(draft, [
     "yaml-language-server: $schema=../environment.schema.json",

@@ -53,7 +53,7 @@ describe("Ansible's YAML", () => {
 it.each([
   [`network_name = "a $\${b} %%{c}"`, "a ${b} %{c}"],
   [`network_name = tenant.net`, "FILL_IN"],
-  [`network_name = <<-END\n  tenant\n  END\n`, "tenant"],
+  [`network_name = <<-END\n  tenant\n  END`, "tenant"],
 ])("reads the tfvars %j as %j", async (text, value) => {
   expect((await converted("kubernetes", { "terraform.tfvars": text })).settings.openstack.network).toBe(value);
 });
@@ -66,7 +66,7 @@ const deep = (open: string, close: string, levels = 20_000) => open.repeat(level
 
 it.each(
   [
-    ["kubernetes", 'k8s_nodes = 2\nOS_PASSWORD = "SECRET', /^file:2 Unterminated template string/],
+    ["kubernetes", 'k8s_nodes = 2\nOS_PASSWORD = "SECRET', /^file:2 Invalid multi-line string/],
     ["kubernetes", "k8s_nodes = 2\n\nk8s_nodes = 3", /^file:3 Attribute redefined.* on line 1/],
     ["kubernetes", '\nk8s_nodes = "many"', /^file:2 k8s_nodes: must be a whole number/],
     ["kubernetes", 'network_name = ["a"]', /^file:1 network_name: must be a single value/],
@@ -78,6 +78,7 @@ it.each(
     ["openshift3", `a=${deep("$(", ")")}`, /^file:1 /],
     ["openshift3", deep("{ ", "a; } "), /^file:1 /],
     ["nomad", "$ANSIBLE_VAULT;1.1;AES256\n3635", /^file:1 the file is encrypted/],
+    ["nomad", "cluster_mode: clients", /^file:1 cluster_mode: is no mode/],
     ["nomad", "", /^file:1 the file is empty. Name the file/],
     ["nomad", "r\0e\0", /^file:1 the file is not UTF-8/],
     ["nomad", "region: a\n\ttype: b", /^file:2 /],

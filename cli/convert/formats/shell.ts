@@ -111,9 +111,8 @@ class ShellFile {
 
 export async function readShell(file: string, text: string): Promise<Entry> {
   const { parse, forEachChild } = await import("unbash");
-  const source = text.replaceAll("\r\n", "\n");
-  const shell = new ShellFile(file, source, forEachChild);
-  const script = parse(source);
+  const shell = new ShellFile(file, text, forEachChild);
+  const script = parse(text);
   const [error] = script.errors ?? [];
   // The parser's message may quote the script, and so a secret.
   if (error)

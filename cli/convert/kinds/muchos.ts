@@ -136,7 +136,7 @@ function proxyPool(azure: Scopes): DraftMapping | undefined {
 
 function convert(files: Files): DraftMapping {
   const props = files.filter(({ place }) => !isYamlFile(place.file));
-  if (props.length === 0) throw files[0].fault("it holds only the sets. Name muchos.props too.");
+  if (props.length === 0) throw files[0].fault("the file holds only the sets. Name muchos.props too.");
   // As Python reads a section: its own keys, then those of [DEFAULT].
   const section = (name: string): Scopes =>
     new Scopes([name, "DEFAULT"].flatMap((each) => props.map((file) => file.get(each))));
@@ -149,7 +149,9 @@ function convert(files: Files): DraftMapping {
   azure.skip(cloudInitRemedy, "azure_image_cloud_init_file", "azure_proxy_image_cloud_init_file");
   const type = general.get("cluster_type");
   if (type.knownText() !== "azure")
-    throw type.fault("is not azure, the one type that can be converted. Check that this is the right file.");
+    throw type.fault(
+      "is not azure, the one type that can be converted. Write azure, without quotes, if that is the cluster's type.",
+    );
 
   const sharedMounts = mounts(azure);
   const pools = poolsOf(new Scopes(files).get("vars_list"), azure, sharedMounts);

@@ -20,8 +20,12 @@ function instancesOf(files: Files, role: Role): Entry[] {
 }
 
 function isOfServers(file: Entry): boolean {
-  const mode = file.get("cluster_mode").peek();
-  return mode === undefined ? instancesIn(file, "server").length > 0 : mode !== "client";
+  const entry = file.get("cluster_mode");
+  const mode = entry.knownText()?.toLowerCase();
+  if (mode === undefined) return instancesIn(file, "server").length > 0;
+  if (!["client", "server", "cluster"].includes(mode))
+    throw entry.fault("is no mode. Write client, or for the servers' file, cluster.");
+  return mode !== "client";
 }
 
 /** A pool whose hosts keep the names that they have, where those are not what Muster would choose. */
@@ -41,7 +45,6 @@ function convert(files: Files): DraftMapping {
   const joins = ofClients.length === files.length || ofClients.some((file) => file.get("cluster_size").isSet);
   const vars = new Scopes(joins ? ofClients : files);
   for (const file of files) {
-    if (file.get("cluster_mode").isSet) file.get("cluster_mode").use();
     file.get("nomad_data").skip("each deploy writes it anew");
     if (!vars.mappings.includes(file)) file.skip("only the servers' addresses are taken from this file");
   }

@@ -74,7 +74,7 @@ function sealedSecrets(globals: Scopes): Draft {
 
 function convert(files: Files): DraftMapping {
   const inventory = files.find((file) => file.get("all").isSet);
-  if (!inventory) throw files[0].fault('it has no "all:", so it is no inventory. Name the inventory too.');
+  if (!inventory) throw files[0].fault('the file has no "all:", so it is no inventory. Name the inventory too.');
   const all = inventory.get("all");
   // As in the playbook, the vault wins over the inventory.
   const shared = [...files.filter((file) => file !== inventory), all.get("vars")];
