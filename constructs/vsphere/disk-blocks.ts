@@ -1,7 +1,6 @@
 // A machine's `disk` blocks. The provider deletes or detaches any disk that they leave out, so each plan is checked.
-import type { Host } from "../../model/cluster";
+import { isAsAdopted, type Host } from "../../model/cluster";
 import { vsphereSettings } from "../../model/platforms/vsphere";
-import { isAsAdopted } from "../../model/platforms/vsphere/machines";
 import { addressOf } from "../elements";
 import { interpolate } from "../text";
 import { blocksOf, type DataDisk } from "./disks";

@@ -1,9 +1,8 @@
 import { ComputeClusterVmAntiAffinityRule } from "@cdktf/provider-vsphere/lib/compute-cluster-vm-anti-affinity-rule";
 import { VirtualMachine, type VirtualMachineConfig } from "@cdktf/provider-vsphere/lib/virtual-machine";
 import { Construct } from "constructs";
-import type { Cluster, Host, Pool } from "../../model/cluster";
+import { isAsAdopted, type Cluster, type Host, type Pool } from "../../model/cluster";
 import { listedAddress, staticNetwork, vsphereSettings } from "../../model/platforms/vsphere";
-import { isAsAdopted } from "../../model/platforms/vsphere/machines";
 import { addressOf, importAs, pin } from "../elements";
 import type { BuildContext, Machine } from "../machine";
 import { TerraformData } from "../terraform-data";

@@ -1,9 +1,8 @@
-import { representatives, type Cluster, type Host } from "../../cluster";
+import { isAsAdopted, representatives, type Cluster, type Host } from "../../cluster";
 import { didYouMean, type Report } from "../../report";
 import { isUuid } from "../../values";
 import { isUsableIn, listedAddress } from "./addresses";
 import { diskUnits, parseDiskFile } from "./disks";
-import { isAsAdopted } from "./machines";
 import { diskTypes, maxDataDisks, vsphereSettings } from "./settings";
 
 const maxNameLength = 80;

@@ -1,13 +1,16 @@
+import { isAsAdopted, type Cluster } from "../../cluster";
 import type { Platform, SettingChange } from "../../platform";
 import type { Effect } from "../../setting";
 import { staticNetwork } from "./addresses";
 import { check } from "./checks";
-import { isAsAdopted } from "./machines";
 import { vsphereDiskSettings, vsphereSettings } from "./settings";
 
 export { listedAddress, staticNetwork, type StaticNetwork } from "./addresses";
-export { folderPath } from "./machines";
 export { vsphereDiskSettings, vsphereSettings };
+
+export function folderPath(cluster: Cluster): string {
+  return vsphereSettings.of(cluster).folder ?? cluster.name;
+}
 
 const addressSettings = ["vsphere.address", "vsphere.firstAddress", "vsphere.subnet"];
 

@@ -76,12 +76,16 @@ func (v *vcenter) dropFromRules(deleted types.ManagedObjectReference) {
 }
 
 // intercept sees each call before the simulator does.
-func (v *vcenter) intercept(_ *simulator.Context, method *simulator.Method) (mo.Reference, types.BaseMethodFault) {
+func (v *vcenter) intercept(ctx *simulator.Context, method *simulator.Method) (mo.Reference, types.BaseMethodFault) {
 	switch request := method.Body.(type) {
 	case *types.ExtendVirtualDisk_Task:
 		return nil, v.lockOn(request.Name)
 	case *types.DeleteVirtualDisk_Task:
 		return nil, v.lockOn(request.Name)
+	case *types.WaitForUpdatesEx:
+		if request.Version == "" {
+			forgetReported(ctx, ctx.Session.Get(request.This).(*simulator.PropertyCollector))
+		}
 	case *types.UpgradeVM_Task:
 		if machine := v.simulator.Map.Get(request.This).(*simulator.VirtualMachine); machine.Config.Version == request.Version {
 			method.This = v.simulator.Map.Put(&upToDate{}).Reference()
@@ -93,6 +97,19 @@ func (v *vcenter) intercept(_ *simulator.Context, method *simulator.Method) (mo.
 		}
 	}
 	return nil, nil
+}
+
+// forgetReported makes a first wait report everything, as vCenter's does. The provider waits for all its tasks on one
+// collector, and the simulator tells of a task's end only once, often to a wait for another. The right one then hangs.
+func forgetReported(ctx *simulator.Context, collector *simulator.PropertyCollector) {
+	for _, reference := range slices.Clone(collector.Filter) {
+		filter := ctx.Session.Get(reference).(*simulator.PropertyFilter)
+		made := collector.CreateFilter(ctx, &types.CreateFilter{Spec: filter.Spec, PartialUpdates: filter.PartialUpdates})
+		fresh := ctx.Session.Get(made.(*methods.CreateFilterBody).Res.Returnval).(*simulator.PropertyFilter)
+		*filter = *fresh
+		filter.Self = reference
+		fresh.DestroyPropertyFilter(ctx, &types.DestroyPropertyFilter{This: fresh.Self})
+	}
 }
 
 // upToDate takes an upgrade to the hardware version that a machine already has. The provider asks for one after every

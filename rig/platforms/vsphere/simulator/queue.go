@@ -13,8 +13,8 @@ import (
 	"github.com/vmware/govmomi/vim25/types"
 )
 
-// oneAtATime answers a request only when its tasks have ended and their results have been corrected. Tasks that
-// overlap deadlock in the simulator: two deletions take the same locks in opposite order.
+// oneAtATime answers a request only when its tasks have ended and their results have been corrected, so that no
+// other request sees them uncorrected.
 func (v *vcenter) oneAtATime(next http.Handler) http.HandlerFunc {
 	var turn sync.Mutex
 	started := &taskLog{}
@@ -23,8 +23,8 @@ func (v *vcenter) oneAtATime(next http.Handler) http.HandlerFunc {
 	return func(w http.ResponseWriter, r *http.Request) {
 		body := must(io.ReadAll(r.Body))
 		r.Body = io.NopCloser(bytes.NewReader(body))
-		// A long poll waits for what a later request does.
-		if bytes.Contains(body, []byte("WaitForUpdates")) {
+		// A wait that names a version is a long poll, for what a later request does.
+		if bytes.Contains(body, []byte("<WaitForUpdates")) && bytes.Contains(body, []byte("<version>")) {
 			next.ServeHTTP(w, r)
 			return
 		}
