@@ -49,3 +49,10 @@ export function once<T>(make: (key: string, index: number) => T): (key: string) 
 export function importAs(resource: TerraformResource, id: string): void {
   new RawBlocks(resource, "import", { import: [{ to: addressOf(resource), id }] });
 }
+
+/** The addresses of all that is imported below this scope. */
+export function importedAddresses(scope: Construct): Set<string> {
+  const blocks = scope.node.findAll().filter((each) => each instanceof RawBlocks);
+  const imports = blocks.flatMap((each) => (each.toTerraform() as { import?: { to: string }[] }).import ?? []);
+  return new Set(imports.map(({ to }) => to));
+}

@@ -1,11 +1,13 @@
+import { TerraformResource } from "cdktf";
 import { Construct } from "constructs";
 import type { Cluster } from "../model/cluster";
 import { protectionOf } from "../model/protection";
-import { addressOf, pin, RawBlocks } from "./elements";
+import { addressOf, importedAddresses, pin, RawBlocks } from "./elements";
 import { TerraformData } from "./terraform-data";
 
-/** Terraform prints this name when it refuses a plan, so the name carries the remedy. */
+/** Terraform prints these names when it refuses a plan, so they carry the remedy. */
 const guardId = "guards_data__to_delete_list_the_host_in_retired_or_mark_the_disk_removed_or_set_protect_false";
+const witnessId = (guarded: string): string => `guards_${guarded}__to_replace_it_set_protect_false`;
 
 /**
  * Refuses a plan that drops a data disk or a stateful host. `prevent_destroy` on the resource itself
@@ -25,5 +27,23 @@ export class Guard extends Construct {
       to: `terraform_data.released_${key}`,
     }));
     if (moved.length > 0) new RawBlocks(this, "released", { moved });
+    this.watchForReplacement(scope);
+  }
+
+  /**
+   * Moves `prevent_destroy` from each resource to a witness that is made after it, and replaced whenever it is.
+   * A create that fails or is interrupted leaves a tainted resource, which the next deploy must be free to replace:
+   * it holds no data yet, and has no witness yet.
+   */
+  private watchForReplacement(scope: Construct): void {
+    // An imported resource holds data before it can have a witness, so it keeps its own protection.
+    const imported = importedAddresses(scope);
+    for (const resource of scope.node.findAll()) {
+      if (!(resource instanceof TerraformResource) || !resource.lifecycle?.preventDestroy) continue;
+      if (resource === this.resource || imported.has(addressOf(resource))) continue;
+      resource.lifecycle = { ...resource.lifecycle, preventDestroy: false };
+      const lifecycle = { preventDestroy: true, replaceTriggeredBy: [`${addressOf(resource)}.id`] };
+      pin(new TerraformData(this, witnessId(resource.friendlyUniqueId), { lifecycle }));
+    }
   }
 }

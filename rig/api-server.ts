@@ -132,11 +132,8 @@ export class ApiServer {
     const { pathname: path, searchParams: query } = new URL(`http://stand-in${url}`);
     const { outage } = this.surroundings.faults;
     if (outage && outage.remaining > 0 && (outage.only?.test(`${method} ${path}`) ?? true)) {
-      if (outage.after) outage.after--;
-      else {
-        outage.remaining--;
-        throw new ApiError(outage.status, `${http.STATUS_CODES[outage.status]} (injected by the rig)`);
-      }
+      outage.remaining--;
+      throw new ApiError(outage.status, `${http.STATUS_CODES[outage.status]} (injected by the rig)`);
     }
     const found = this.router.find(method as createRouter.HTTPMethod, path);
     if (!found) throw new ApiError(404, `The stand-in has no route for ${method} ${path}`);

@@ -3,8 +3,6 @@ export interface Outage {
   readonly status: number;
   /** How many more requests get that answer. Counted, not timed, so that a test means the same on a busy machine. */
   remaining: number;
-  /** How many requests are still answered before it starts. Without it, none. */
-  after?: number;
   /** Matched against "METHOD /path". Without it, every request fails. */
   readonly only?: RegExp;
 }

@@ -53,7 +53,7 @@ describe("a cluster on OpenStack", () => {
   it("refuses to leave the data volume behind in another region", async () => {
     const move = (file: any) => (file.openstack.region = "south");
     const { output } = await withEdit(rig(), move, () => rig().terraform.attempt("plan"));
-    expect(output).toMatch(/openstack_blockstorage_volume_v3.db_1_data has\s+lifecycle.prevent_destroy/);
+    expect(output).toMatch(/guards_db_1_data__\w+\s+has\s+lifecycle.prevent_destroy/);
   });
 
   it("plans nothing once the image is withdrawn, and refuses a rebuild before deleting anything", async () => {

@@ -14,10 +14,9 @@ const slowStep = "echo started >>/var/lib/slow; sleep 600";
 /** Each test adds hosts while something goes wrong, and then deploys again. */
 export function faultsTest({ base, quotaMessage }: FaultsTest) {
   describeOn(base.platform, `deploying again on ${base.platform} converges`, () => {
-    const db = { count: 1, disks: { data: { sizeGiB: 10, mount: "/srv/data" } } };
+    const db = { count: 1, stateful: true, disks: { data: { sizeGiB: 10, mount: "/srv/data" } } };
     const rig = useRig("lab", { ...base, profile: "ansible", pools: { db } });
     let keptDisks: string[] = [];
-    let requestsToAddHost = 0;
 
     const count = () => rig().file.read().pools.db.count as number;
     const addHost = () => rig().edit(({ pools }) => pools.db.count++);
@@ -47,23 +46,47 @@ export function faultsTest({ base, quotaMessage }: FaultsTest) {
       return { deploy, address };
     }
 
+    /** Starts an outage just as the next machine is made, when Terraform has yet to learn how that went. */
+    function failOnceMachineExists(status: number, requests: number) {
+      const outage = { status, remaining: requests };
+      const known = new Set(
+        rig()
+          .emitted.hosts()
+          .map(({ privateAddress }) => privateAddress),
+      );
+      const put = rig().hosts.put.bind(rig().hosts);
+      const spy = jest.spyOn(rig().hosts, "put").mockImplementation((machine) => {
+        put(machine);
+        if (machine.addresses.some((address) => known.has(address))) return;
+        rig().faults.outage = outage;
+        spy.mockRestore();
+      });
+      return () => outage.remaining < requests;
+    }
+
     beforeAll(async () => {
-      await rig().plan();
-      const before = rig().requests.length;
-      await rig().terraform.run("apply", "plan");
-      requestsToAddHost = rig().requests.length - before;
+      await rig().apply();
       await rig().emitted.ssh("db_1", "echo kept | sudo tee /srv/data/kept");
     });
     afterEach(() => Object.assign(rig().faults, { outage: undefined, machineQuota: undefined, neverBoots: undefined }));
 
     it.each([429, 500])("after the API has answered %d for a while", async (status) => {
       addHost();
-      await rig().plan();
-      // Halfway through the API calls that a new host needs, and none that were needed only once.
-      const outage = { status, remaining: 4, after: Math.floor(requestsToAddHost / 8) };
-      rig().faults.outage = outage;
-      await rig().terraform.attempt("apply", "plan");
-      expect(outage.remaining).toBeLessThan(4);
+      const hasStruck = failOnceMachineExists(status, 4);
+      await rig().terraform.attempt("apply");
+      expect(hasStruck()).toBe(true);
+      rig().faults.outage = undefined;
+      await expectConvergence();
+    });
+
+    it("after the deploy was interrupted while a guarded machine was being made", async () => {
+      addHost();
+      // The outage holds Terraform in its wait, which the stand-in would otherwise end at once.
+      const hasStruck = failOnceMachineExists(429, 10_000);
+      const deploy = await rig().terraform.start("apply");
+      await waitFor("the wait for the machine", hasStruck);
+      deploy.child.kill("SIGINT");
+      expect((await deploy.result).exitCode).toBe(1);
       rig().faults.outage = undefined;
       await expectConvergence();
     });
@@ -88,14 +111,6 @@ export function faultsTest({ base, quotaMessage }: FaultsTest) {
       expect(await rig().hosts.exec(address, "cat /var/lib/slow")).toBe("started\nended\n");
     });
 
-    it("after the deploy was interrupted", async () => {
-      const { deploy, address } = await deployUntilMidStep();
-      deploy.child.kill("SIGINT");
-      expect((await deploy.result).output).toContain("Interrupt received");
-      await expectConvergence();
-      expect(await rig().hosts.exec(address, "cat /var/lib/slow")).toBe("started\nended\n");
-    });
-
     it("after a quota has refused host 7 of 10", async () => {
       rig().faults.machineQuota = 6;
       rig().edit(({ pools }) => (pools.db.count = 10));
@@ -103,6 +118,14 @@ export function faultsTest({ base, quotaMessage }: FaultsTest) {
       expect(await machineIds(rig())).toHaveLength(6);
       rig().faults.machineQuota = undefined;
       await expectConvergence();
+    });
+
+    it("after the deploy was interrupted in the middle of a step", async () => {
+      const { deploy, address } = await deployUntilMidStep();
+      deploy.child.kill("SIGINT");
+      expect((await deploy.result).output).toContain("Interrupt received");
+      await expectConvergence();
+      expect(await rig().hosts.exec(address, "cat /var/lib/slow")).toBe("started\nended\n");
     });
 
     it("after a host was deleted behind Terraform's back", async () => {

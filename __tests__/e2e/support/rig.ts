@@ -22,7 +22,9 @@ export function useRig(name: string, settings: FileSettings, options?: RigOption
 
 /** The hosts, such as node_3, that own a resource in the plan. */
 export function hostsIn(plan: Change[]): string[] {
-  const owners = plan.flatMap(({ name }) => /^(?!(?:rule|file|released)_)[a-z][\w-]*?_\d+(?=_|$)/.exec(name) ?? []);
+  const owners = plan.flatMap(
+    ({ name }) => /^(?!(?:rule|file|guards|released)_)[a-z][\w-]*?_\d+(?=_|$)/.exec(name) ?? [],
+  );
   return [...new Set(owners)].sort();
 }
 
