@@ -176,8 +176,11 @@ export class ScaleSet extends Construct {
       "triggers_replace",
       this.model.disks.map((disk) => `${disk.name} ${disk.settings.sizeGiB}`).join(),
     );
-    const remedy = `az vmss update-instances --resource-group '${group}' --name ${name} --instance-ids '*'`;
-    const refusal = `echo \\"Members of ${name} still have their earlier disks. Run ${remedy} and deploy again.\\" && exit 1`;
+    const message =
+      `Members of ${name} still have their earlier disks. Upgrade each in turn with ` +
+      `az vmss update-instances --resource-group '${group}' --name ${name} --instance-ids ID, and deploy again. ` +
+      "An upgrade also restarts a member whose size has changed, and wipes the OS disk of one whose image has.";
+    const refusal = `echo \\"${message}\\" && exit 1`;
     const command = interpolate(`alltrue(${after}[*].latest_model_applied) ? "exit 0" : "${refusal}"`);
     gate.addOverride("provisioner", [{ "local-exec": { command } }]);
     return [addressOf(gate)];

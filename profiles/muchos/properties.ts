@@ -70,11 +70,15 @@ export class PropertiesFile {
 
   /** Changes only the value of an entry that is there, and otherwise adds one below the section's header. */
   set(section: string, key: string, value: string): void {
-    const isOld = (line: Line): boolean => line.section === section && line.key === key;
+    // Muchos reads the file twice: once it ignores case and refuses a repeated key, and once it needs this spelling.
+    const isOld = (line: Line): boolean => line.section === section && line.key?.toLowerCase() === key;
     const old = this.lines.find(isOld);
     if (!old) return this.insert(this.headerOf(section) + 1, section, [[key, value]]);
-    const text = old.text.replace(entryPattern, (_, start: string, _key, _value, end: string) => start + value + end);
-    this.lines = this.lines.flatMap((line) => (line === old ? { ...old, text, value } : isOld(line) ? [] : line));
+    const text = old.text.replace(
+      entryPattern,
+      (_, start: string, written: string, _value, end: string) => start.replace(written, key) + value + end,
+    );
+    this.lines = this.lines.flatMap((line) => (line === old ? { ...old, text, key, value } : isOld(line) ? [] : line));
   }
 
   /** Replaces a section's entries where the first of them stood. Its comments and blank lines stay. */

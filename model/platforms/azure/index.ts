@@ -11,14 +11,13 @@ const effectsOnSets: Readonly<Record<string, Effect>> = {
   size: "new-hosts",
   "rootDisk.type": "nothing",
   "ssh.user": "replace",
-  "azure.publicAddress": "new-hosts",
   "azure.acceleratedNetworking": "new-hosts",
   "azure.plan": "replace",
   "azure.spot": "replace",
 };
 
 /** What an adopted machine or set keeps as its maker left it. */
-const keptWhenAdopted = /^(?:image|zones|rootDisk\.|ssh\.user|azure\.(?!scaleSet|leaders))/;
+const keptWhenAdopted = /^(?:image|zones|rootDisk\.|ssh\.user|azure\.(?!leaders))/;
 
 /** A set can take another SKU or version of its image, but no other offer. */
 function offerOf({ settings }: Host): string {
@@ -27,11 +26,21 @@ function offerOf({ settings }: Host): string {
 }
 
 function effectOf({ setting, before, after }: SettingChange): Effect | undefined {
-  if (isAdopted(after) && keptWhenAdopted.test(setting)) return "nothing";
+  const differs = (valueOf: (host: Host) => unknown): boolean => valueOf(before) !== valueOf(after);
+  // The bastion's pool has other defaults for both of these.
+  if (["azure.scaleSet", "ssh.bastion.pool"].includes(setting) && differs(({ pool }) => isScaleSet(pool)))
+    return "delete";
+  if (["azure.publicAddress", "ssh.bastion.pool"].includes(setting)) {
+    if (isAdopted(after) || !differs(wantsPublicAddress)) return "nothing";
+    return isScaleSet(after.pool) ? "replace" : "in-place";
+  }
+  if (setting === "azure.scaleSet" || (isAdopted(after) && keptWhenAdopted.test(setting))) return "nothing";
   if (!isScaleSet(after.pool)) return undefined;
   switch (setting) {
+    case "azure.leaders":
+      return differs((host) => azureSettings.of(host).leaders[host.number]) ? undefined : "nothing";
     case "image":
-      return offerOf(before) === offerOf(after) ? undefined : "replace";
+      return differs(offerOf) ? "replace" : undefined;
     case "zones":
       return before.settings.zones.every((zone) => after.settings.zones.includes(zone)) ? undefined : "replace";
     case "azure.evictionPolicy":

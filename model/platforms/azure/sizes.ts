@@ -24,10 +24,12 @@ export function traitsOf(size: string): SizeTraits {
   const version = Number(/_v(\d+)/.exec(rest)?.[1] ?? 1);
   const isMainstream =
     (["D", "DS", "E", "L", "B"].includes(family) && version >= 2) || family === "F" || family === "M";
+  // Before version 3, the number in a D size is a rank, and the first rank alone lacks the feature.
+  const leastForAcceleration = version >= 5 || (family.startsWith("D") && version === 2) ? 2 : 4;
   const hasTwoDisksEach = ["D", "E"].includes(family) && version >= 3 && version <= 5 && processors <= 96;
   return {
     premiumDisks: features.includes("s") || family === "DS" || family === "GS",
-    acceleratedNetworking: isMainstream && (processors >= 4 || version >= 5),
+    acceleratedNetworking: isMainstream && processors >= leastForAcceleration,
     spot: !(family === "B" && version === 1) && !rest.endsWith("_Promo"),
     maxDataDisks: hasTwoDisksEach ? Math.min(32, 2 * processors) : 64,
     nvme: version >= 6,

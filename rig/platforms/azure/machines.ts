@@ -18,6 +18,7 @@ export interface VirtualMachine {
 export interface ManagedDisk {
   diskSizeGB: number;
   osType?: string;
+  publicNetworkAccess?: string;
   creationData: { createOption: string };
 }
 
@@ -43,6 +44,7 @@ export class Machines {
     });
     store.define<ManagedDisk>("disks", {
       beforeSave: (disk, previous) => {
+        disk.properties.publicNetworkAccess ??= "Enabled";
         if (disk.properties.diskSizeGB < (previous?.properties.diskSizeGB ?? 0)) {
           refuse("BadRequest", "Disk size can only be increased.");
         }

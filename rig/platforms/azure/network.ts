@@ -4,6 +4,8 @@ import { type Reference, refuse, type Store } from "./store";
 interface Subnet {
   addressPrefix?: string;
   addressPrefixes?: string[];
+  privateEndpointNetworkPolicies?: string;
+  privateLinkServiceNetworkPolicies?: string;
 }
 
 interface SecurityGroup {
@@ -32,6 +34,8 @@ export class Network {
   constructor(private readonly store: Store) {
     store.define<Subnet>("subnets", {
       beforeSave: ({ id, name, properties }) => {
+        properties.privateEndpointNetworkPolicies ??= "Disabled";
+        properties.privateLinkServiceNetworkPolicies ??= "Enabled";
         const network = store.get<{ addressSpace: { addressPrefixes: string[] } }>(id.replace(/\/subnets\/.*/, ""));
         const [address, bits] = ipaddr.IPv4.parseCIDR(prefixOf(properties));
         const spaces = network.properties.addressSpace.addressPrefixes.map((space) => ipaddr.IPv4.parseCIDR(space));

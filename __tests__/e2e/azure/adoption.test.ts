@@ -1,0 +1,4 @@
+import { adoptionTest } from "../support/adoption";
+import { base } from "./base";
+
+adoptionTest({ base });
