@@ -1,11 +1,12 @@
-import { DataResource } from "cdktf";
+import type { TerraformResource } from "cdktf";
 import { Construct } from "constructs";
-import type { Cluster, Host } from "../../model/cluster";
+import { isAsAdopted, type Cluster, type Host } from "../../model/cluster";
 import { staticNetwork } from "../../model/platforms/vsphere";
 import { inlineConfig, pointerConfig } from "../../profiles/openshift4/ignition";
-import { nodeKinds, roleOf } from "../../profiles/openshift4/nodes";
-import { local, once, pin } from "../elements";
-import { interpolate, literal, quoted, slot } from "../text";
+import { identityOf, nodeKinds, roleOf } from "../../profiles/openshift4/nodes";
+import { addressOf, local, once, pin } from "../elements";
+import { TerraformData } from "../terraform-data";
+import { interpolate, quoted, slot } from "../text";
 import { bootstrapHash, readInput } from "./inputs";
 
 /** What each node is given once, at its first boot, and keeps for life. */
@@ -31,12 +32,12 @@ export class FirstBoots extends Construct {
   }
 
   /**
-   * Remembers how the host's present machine began. Its conditions look at that memory, so they stop a plan that would
-   * boot a new machine without Ignition or rename a live one, and never a plan for a cluster whose files are gone.
+   * Ties a machine to a record of how it began. The record's condition looks at what was true then, so it stops a plan
+   * that would boot a new machine without Ignition, and never a plan for a running cluster whose files are gone.
    */
-  record(host: Host): DataResource {
+  record(host: Host, machine: TerraformResource): void {
+    if (isAsAdopted(host)) return;
     const { ignition } = nodeKinds[roleOf(host)];
-    const identity = `${host.fqdn} (${roleOf(host)})`;
     const [isReadable, variable] =
       ignition === "bootstrap"
         ? [`${bootstrapHash(this.cluster)} != ""`, "openshift_bootstrap_sha512"]
@@ -44,27 +45,18 @@ export class FirstBoots extends Construct {
             `nonsensitive(can(jsondecode(${this.installerConfig(ignition)}).ignition.version))`,
             `openshift_${ignition}_ignition`,
           ];
-    const isAdopted = host.settings.adopt.id !== undefined && host.settings.generation === 0;
-
-    const resource = pin(new DataResource(this, `${host.id}_first_boot`));
-    resource.addOverride("input", { identity, has_ignition: isAdopted || interpolate(isReadable) });
-    // The two things that replace a machine.
-    resource.addOverride("triggers_replace", [host.settings.generation, staticNetwork(host)?.address ?? "dhcp"]);
-    resource.addOverride("lifecycle", {
-      ignore_changes: ["input"],
-      postcondition: [
-        {
-          condition: interpolate("self.input.has_ignition"),
-          error_message: `${host.name} cannot boot: no readable ${ignition}.ign. Put it in openshift4.installDirectory, or set the variable ${variable}.`,
+    const errorMessage = `${host.name} cannot boot: no readable ${ignition}.ign. Put it in openshift4.installDirectory, or set the variable ${variable}.`;
+    const record = pin(
+      new TerraformData(this, `${host.id}_first_boot`, {
+        input: { has_ignition: interpolate(isReadable) },
+        triggersReplace: [identityOf(host), staticNetwork(host)?.address ?? "dhcp", host.settings.generation],
+        lifecycle: {
+          ignoreChanges: ["input"],
+          postcondition: [{ condition: interpolate("self.input.has_ignition"), errorMessage }],
         },
-        {
-          condition: interpolate(`self.input.identity == ${quoted(identity)}`),
-          error_message: literal(
-            `${slot("self.input.identity")} cannot become ${identity}: a node keeps its name and role. Undo the change or, for one host, also raise its generation.`,
-          ),
-        },
-      ],
-    });
-    return resource;
+      }),
+    );
+    const { replaceTriggeredBy = [] } = machine.lifecycle ?? {};
+    machine.lifecycle = { ...machine.lifecycle, replaceTriggeredBy: [...replaceTriggeredBy, addressOf(record)] };
   }
 }

@@ -1,7 +1,7 @@
 import type { Workload } from "../machine";
 import { dnsProviders } from "./dns";
 import { FirstBoots } from "./first-boot";
-import { Helper, runAfter } from "./helper";
+import { Helper } from "./helper";
 import { install } from "./installation";
 import { prepare } from "./preparation";
 
@@ -13,7 +13,7 @@ export const workload: Workload = {
       firstBoot: (host) => ({ format: "ignition", expression: firstBoots.ignition(host) }),
       waitsFor: () => true,
       finish(machines, logins) {
-        for (const { host, resource } of machines) runAfter(resource, [firstBoots.record(host)]);
+        for (const { host, resource } of machines) firstBoots.record(host, resource);
         const helper = new Helper(scope, "helper", cluster, logins);
         install(helper, machines, prepare(helper));
       },

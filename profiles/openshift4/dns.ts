@@ -43,13 +43,13 @@ export function reverseName(address: string): string {
   return `${address.split(".").reverse().join(".")}.in-addr.arpa`;
 }
 
-export function forwardZone(cluster: Cluster): string {
-  return openshift4Settings.of(cluster).dns.zone?.toLowerCase() ?? domainOf(cluster);
+export function forwardZone(subject: Cluster | Host): string {
+  return openshift4Settings.of(subject).dns.zone?.toLowerCase() ?? domainOf(subject);
 }
 
 /** The narrowest listed zone that holds the address. Undefined when none does. */
-export function reverseZone(cluster: Cluster, address: string): string | undefined {
-  const { reverseZones } = openshift4Settings.of(cluster).dns;
+export function reverseZone(subject: Cluster | Host, address: string): string | undefined {
+  const { reverseZones } = openshift4Settings.of(subject).dns;
   const name = reverseName(address);
   if (reverseZones.length === 0) return name.slice(name.indexOf(".") + 1);
   return reverseZones.toSorted((a, b) => b.length - a.length).find((zone) => name.endsWith(`.${zone}`));

@@ -3,6 +3,7 @@ import type { Profile } from "../../model/profile";
 import { balancedPorts } from "./access";
 import { check } from "./checks";
 import { renderRecords } from "./dns";
+import { effectOf } from "./effects";
 import { variables } from "./inputs";
 import { defaults, retireBootstrap } from "./pools";
 import { openshift4Settings } from "./settings";
@@ -34,8 +35,7 @@ export const openshift4: Profile = {
   bringsOwnKeys: true,
   defaults,
   overrides: retireBootstrap,
-  // The one host that this setting deletes is in only one version of the file, so it is never asked about.
-  effectOf: ({ setting }) => (setting === "openshift4.bootstrap" ? "nothing" : undefined),
+  effectOf,
   hostName: ({ pool, number }) => (pool === "bootstrap" && number === 1 ? pool : `${pool}${number}`),
   ports: () =>
     balancedPorts.map(({ port, purpose, forClients }) => ({

@@ -15,6 +15,11 @@ export function roleOf(host: Host): NodeRole {
   return host.roles[0] as NodeRole;
 }
 
+/** What a node keeps for life. Another identity takes another machine. */
+export function identityOf(host: Host): string {
+  return `${host.fqdn} ${roleOf(host)}`;
+}
+
 /** The checks see to it that every node has one. */
 export function nodeAddress(host: Host): string {
   return listedAddress(host) ?? "";
@@ -26,8 +31,8 @@ export function bootstrapNode(cluster: Cluster): Host | undefined {
 }
 
 /** The checks see to it that there is one. */
-export function domainOf(cluster: Cluster): string {
-  return cluster.settings.domain ?? "";
+export function domainOf({ settings }: Cluster | Host): string {
+  return settings.domain ?? "";
 }
 
 export function internalAddress(cluster: Cluster): string {

@@ -2,7 +2,7 @@ import * as v from "valibot";
 import { group, section, setting, topOnly } from "../../model/setting";
 import { dnsName, flag, integer, ipv4, matching, operatorPath, port, text, userName } from "../../model/values";
 
-/** For what concerns the helper host, DNS or the cluster's content, and leaves the machines as they are. */
+/** For what concerns the helper host, the way to DNS or the cluster's content, and leaves the hosts as they are. */
 function beside<S extends v.GenericSchema>(schema: S, description: string): S {
   return setting(topOnly, "nothing", schema, description);
 }
@@ -27,13 +27,22 @@ const helper = group({
 });
 
 const dns = group({
-  server: beside(
+  server: setting(
+    topOnly,
+    "in-place",
     v.optional(dnsName),
     "The server that takes dynamic updates. Without it, you make the records in `dns-records.zone`, and the deploy checks them.",
   ),
   port: beside(v.optional(port, 53), "The port of `server`."),
-  zone: beside(v.optional(dnsName), "The zone that holds the cluster's names. Without it, `domain`."),
-  reverseZones: beside(
+  zone: setting(
+    topOnly,
+    "in-place",
+    v.optional(dnsName),
+    "The zone that holds the cluster's names. Without it, `domain`.",
+  ),
+  reverseZones: setting(
+    topOnly,
+    "in-place",
     v.optional(v.array(matching(/^(?:\d{1,3}\.){1,3}in-addr\.arpa$/, "a zone such as 2.0.192.in-addr.arpa")), []),
     "The zones that hold the PTR records. Without it, each address's /24.",
   ),

@@ -38,7 +38,11 @@ describe("a compact OpenShift 4 cluster whose files come from variables", () => 
   }
 
   function refusalWithin(timeouts: object) {
-    return withEdit(rig(), (file) => (file.openshift4.timeouts = timeouts), () => refusal(rig()));
+    return withEdit(
+      rig(),
+      (file) => (file.openshift4.timeouts = timeouts),
+      () => refusal(rig()),
+    );
   }
 
   beforeAll(async () => {
@@ -47,7 +51,8 @@ describe("a compact OpenShift 4 cluster whose files come from variables", () => 
       delete openshift4.installDirectory;
       openshift4.sealedSecrets = { install: true, namespace: "keys" };
     });
-    for (const stage of ["bootstrap", "kubelet", "controller", "operators"] as const) openShift(rig()).stalled.add(stage);
+    for (const stage of ["bootstrap", "kubelet", "controller", "operators"] as const)
+      openShift(rig()).stalled.add(stage);
   });
 
   it("sends nothing to a helper with another host key", async () => {
@@ -65,7 +70,11 @@ describe("a compact OpenShift 4 cluster whose files come from variables", () => 
   });
 
   it('refuses "bootstrap: done" for a new cluster', async () => {
-    const output = await withEdit(rig(), ({ openshift4 }) => (openshift4.bootstrap = "done"), () => refusal(rig()));
+    const output = await withEdit(
+      rig(),
+      ({ openshift4 }) => (openshift4.bootstrap = "done"),
+      () => refusal(rig()),
+    );
     expect(output).toContain("no control plane answers on port 6443");
     expect(await openShift(rig()).bind.records()).toEqual([]);
   });
@@ -85,7 +94,9 @@ describe("a compact OpenShift 4 cluster whose files come from variables", () => 
   });
 
   it("refuses a wrong hash, and another cluster's kubeconfig, before any machine exists", async () => {
-    expect(await refusalWith("TF_VAR_openshift_bootstrap_sha512", () => "0".repeat(128))).toContain("does not have the hash");
+    expect(await refusalWith("TF_VAR_openshift_bootstrap_sha512", () => "0".repeat(128))).toContain(
+      "does not have the hash",
+    );
     expect(await refusalWith("TF_VAR_openshift_kubeconfig", (text) => text.replace("api.oak", "api.elm"))).toContain(
       "the kubeconfig is for https://api.elm.example.com:6443",
     );
@@ -104,7 +115,9 @@ describe("a compact OpenShift 4 cluster whose files come from variables", () => 
     expect(output).toContain("gave up waiting for the DNS records after 1 s");
     expect(output).toContain(`master2.${domain}. A should be 192.0.2.22, but 192.0.2.2 answers: nothing`);
     expect(await machineNames(rig())).toEqual([]);
-    const zone = readFileSync(join(rig().terraform.directory, "cdk.tf.json"), "utf8").match(/"file_dns_records_zone": ("[^"]+")/)![1]!;
+    const zone = readFileSync(join(rig().terraform.directory, "cdk.tf.json"), "utf8").match(
+      /"file_dns_records_zone": ("[^"]+")/,
+    )![1]!;
     for (const record of JSON.parse(zone).trim().split("\n")) await bind.update(`add ${record}`);
   });
 
@@ -119,7 +132,9 @@ describe("a compact OpenShift 4 cluster whose files come from variables", () => 
   it("does not trust an API that another authority vouches for", async () => {
     const stranger = Buffer.from(openShift(rig()).context.certificate.cert).toString("base64");
     rig().edit(({ openshift4 }) => (openshift4.timeouts = { bootstrapSeconds: 1 }));
-    const output = await refusalWith("TF_VAR_openshift_kubeconfig", (text) => text.replace(/(authority-data:) \S+/, `$1 ${stranger}`));
+    const output = await refusalWith("TF_VAR_openshift_kubeconfig", (text) =>
+      text.replace(/(authority-data:) \S+/, `$1 ${stranger}`),
+    );
     expect(output).toMatch(/curl: \((?:60|35)\) .*certificate/);
     rig().edit(({ openshift4 }) => delete openshift4.timeouts);
   });
@@ -142,7 +157,9 @@ describe("a compact OpenShift 4 cluster whose files come from variables", () => 
   it("says that the API does not answer", async () => {
     const { stalled } = openShift(rig());
     stalled.add("api");
-    expect(await refusalWithin({ apiSeconds: 2 })).toContain("gave up waiting for the API after 2 s. Not ready: /readyz: curl");
+    expect(await refusalWithin({ apiSeconds: 2 })).toContain(
+      "gave up waiting for the API after 2 s. Not ready: /readyz: curl",
+    );
     stalled.delete("api");
   });
 

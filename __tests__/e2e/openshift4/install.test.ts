@@ -52,7 +52,9 @@ describe("OpenShift 4, with real BIND, HAProxy, httpd and kube-apiserver", () =>
     });
 
     it("offers bootstrap.ign to the bootstrap address alone, and nothing else", async () => {
-      expect(await call(ignitionUrl, { localAddress: "192.0.2.20" })).toBe(readFileSync(installed("bootstrap.ign"), "utf8"));
+      expect(await call(ignitionUrl, { localAddress: "192.0.2.20" })).toBe(
+        readFileSync(installed("bootstrap.ign"), "utf8"),
+      );
       for (const localAddress of ["192.0.2.21", "203.0.113.5"]) {
         await expect(call(ignitionUrl, { localAddress })).rejects.toThrow("answered 403");
       }
@@ -67,7 +69,11 @@ describe("OpenShift 4, with real BIND, HAProxy, httpd and kube-apiserver", () =>
           ca: openShift(rig()).authority.root.cert,
         }).then(Boolean, () => false);
       const sources = ["192.0.2.31", "203.0.113.5", "192.0.2.99"];
-      expect(await Promise.all(sources.map((from) => reaches(22623, "/config/worker", from)))).toEqual([true, false, false]);
+      expect(await Promise.all(sources.map((from) => reaches(22623, "/config/worker", from)))).toEqual([
+        true,
+        false,
+        false,
+      ]);
       expect(await Promise.all(sources.map((from) => reaches(6443, "/readyz", from)))).toEqual([true, true, false]);
       expect(await balancedTo(rig(), "api")).toEqual([...masters, "bootstrap"]);
     });
@@ -151,7 +157,12 @@ describe("OpenShift 4, with real BIND, HAProxy, httpd and kube-apiserver", () =>
       log,
     ];
     const bootstrapKey = JSON.parse(read(installed("bootstrap.ign"))).storage.files[2].contents.source.slice(-60);
-    const secrets = [bind.secret, base64(kubernetes.admin.key), read(installed("sealing.key")).split("\n")[2]!, bootstrapKey];
+    const secrets = [
+      bind.secret,
+      base64(kubernetes.admin.key),
+      read(installed("sealing.key")).split("\n")[2]!,
+      bootstrapKey,
+    ];
     expect(places.map((text) => secrets.filter((secret) => text.includes(secret)))).toEqual([[], [], [], []]);
   });
 
@@ -162,7 +173,9 @@ describe("OpenShift 4, with real BIND, HAProxy, httpd and kube-apiserver", () =>
   it("adds a sealing key beside the old one, and restarts the controller", async () => {
     const { kubernetes } = openShift(rig());
     const keys = async () => {
-      const secrets = await kubernetes.list("/api/v1/namespaces/sealed-secrets/secrets?labelSelector=sealedsecrets.bitnami.com/sealed-secrets-key=active");
+      const secrets = await kubernetes.list(
+        "/api/v1/namespaces/sealed-secrets/secrets?labelSelector=sealedsecrets.bitnami.com/sealed-secrets-key=active",
+      );
       return secrets.map(({ data }) => Buffer.from(data["tls.key"], "base64").toString()).sort();
     };
     const old = readFileSync(installed("sealing.key"), "utf8");
@@ -195,7 +208,11 @@ describe("OpenShift 4, with real BIND, HAProxy, httpd and kube-apiserver", () =>
     expect(hostsIn(plan)).toEqual(["bootstrap_1"]);
     expect(await rig().terraform.outputs()).not.toHaveProperty("next_step");
 
-    const output = await withEdit(rig(), ({ openshift4 }) => delete openshift4.bootstrap, () => refusal(rig()));
+    const output = await withEdit(
+      rig(),
+      ({ openshift4 }) => delete openshift4.bootstrap,
+      () => refusal(rig()),
+    );
     expect(output).toContain('already has a control plane, so it gets no bootstrap node. Set "bootstrap: done"');
     expect(await machineNames(rig())).toEqual([...masters, "worker1", "worker2", "worker3"]);
     expect((await bind.records()).filter((record) => record.includes("bootstrap"))).toEqual([]);
@@ -217,17 +234,19 @@ describe("OpenShift 4, with real BIND, HAProxy, httpd and kube-apiserver", () =>
     expect((await bind.records()).filter((record) => record.includes("worker2"))).toEqual([]);
   });
 
-  it("refuses at plan time to rename a live node", async () => {
-    const rename = ({ pools }: any) => (pools.worker.hosts[1] = { name: "other" });
-    expect(await withEdit(rig(), rename, () => refusal(rig(), "plan"))).toContain(
-      `${worker} (compute) cannot become other.${domain} (compute)`,
-    );
+  it("refuses another domain, which would replace the control plane", async () => {
+    const move = (file: any) => (file.domain = `new.${domain}`) && (file.openshift4.dns.zone = domain);
+    expect(await withEdit(rig(), move, () => refusal(rig(), "plan"))).toContain("Instance cannot be destroyed");
   });
 
   it("needs worker.ign for a new node only", async () => {
     renameSync(installed("worker.ign"), installed("elsewhere"));
     expect(summary(await rig().plan())).toEqual([]);
-    const output = await withEdit(rig(), ({ pools }) => (pools.worker.count = 3), () => refusal(rig(), "plan"));
+    const output = await withEdit(
+      rig(),
+      ({ pools }) => (pools.worker.count = 3),
+      () => refusal(rig(), "plan"),
+    );
     expect(output).toContain("worker4 cannot boot: no readable worker.ign");
   });
 

@@ -19,7 +19,11 @@ export const builder: PlatformBuilder = {
         new File(scope, host.id, {
           filename: `../../../machines/${host.id}`,
           content: interpolate(`jsonencode({ ${fields}, userData = ${firstBoot(host).expression} })`),
-          lifecycle: { ignoreChanges: ["content"], replaceTriggeredBy: [generationMarker(host)] },
+          lifecycle: {
+            preventDestroy: host.guarded,
+            ignoreChanges: ["content"],
+            replaceTriggeredBy: [generationMarker(host)],
+          },
         }),
       );
       const id = interpolate(`${addressOf(resource)}.id`);

@@ -1,7 +1,15 @@
 import { rmSync } from "node:fs";
 import { writeInstallDirectory } from "../../../rig/profiles/openshift4/installer";
 import { example } from "../../support/clusters";
-import { applyEdit, describeOn, expectAnsibleReachesAll, expectCleanDestroy, hostsIn, summary, useRig } from "../support/rig";
+import {
+  applyEdit,
+  describeOn,
+  expectAnsibleReachesAll,
+  expectCleanDestroy,
+  hostsIn,
+  summary,
+  useRig,
+} from "../support/rig";
 import { expectOrder, machineNames, nodeNames, openShift } from "./support";
 
 describeOn("vsphere", "OpenShift 4 with the vSphere provider", () => {
@@ -31,7 +39,9 @@ describeOn("vsphere", "OpenShift 4 with the vSphere provider", () => {
   });
 
   it("deletes the bootstrap machine alone when the file says done", async () => {
-    expect(hostsIn(await applyEdit(rig(), ({ openshift4 }) => (openshift4.bootstrap = "done")))).toEqual(["bootstrap_1"]);
+    expect(hostsIn(await applyEdit(rig(), ({ openshift4 }) => (openshift4.bootstrap = "done")))).toEqual([
+      "bootstrap_1",
+    ]);
     expect(await machineNames(rig())).toEqual(nodes);
   });
 

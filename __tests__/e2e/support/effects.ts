@@ -22,6 +22,8 @@ export interface EffectsTest extends PlanReading {
   pool: string;
   /** By the setting's declared path. These add to the common rows below, or replace them. */
   rows: Record<string, Row | Row[]>;
+  /** For a second table on a platform: it covers only the settings that match, and those that it has rows for. */
+  only?: RegExp;
 }
 
 const otherKey = "ssh-ed25519 AAAAC3NzaC1lZDI1NTE5AAAAIAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAB";
@@ -87,8 +89,8 @@ function differsIn(path: string, before: Cluster, after: Cluster): boolean {
 }
 
 /** Changes each setting of a deployed cluster in turn, and holds `muster diff` against the real plan. */
-export function effectsTest({ name, file, pool, rows: own, ...reading }: EffectsTest) {
-  const table = { ...commonRows(file, pool), ...own };
+export function effectsTest({ name, file, pool, rows: own, only, ...reading }: EffectsTest) {
+  const table = { ...(only ? {} : commonRows(file, pool)), ...own };
   const rows = Object.entries(table).flatMap(([path, each]) => [each].flat().map((row): [string, any] => [path, row]));
   const { platform, profile } = clusterOf(file, { name });
 
@@ -96,7 +98,7 @@ export function effectsTest({ name, file, pool, rows: own, ...reading }: Effects
     it("has a row for every setting", () => {
       // A backend holds the state and is no part of any plan.
       const settings = listSettings(settingsSchema([platform], [profile])).filter(
-        ({ path }) => !path.startsWith("backend."),
+        ({ path }) => !path.startsWith("backend.") && (!only || only.test(path) || path in own),
       );
       expect(Object.keys(table).sort()).toEqual(settings.map(({ path }) => path).sort());
     });

@@ -14,8 +14,7 @@ annotate() {
 forget_departed_machines() {
   local departed name
   departed=$(api /api/v1/nodes | jq -r --argjson expected "$expected" '.items[].metadata
-    | {name, machine: .annotations["muster/machine"]} | select(.machine)
-    | select(IN($expected[] | {name, machine}) | not).name') || return 1
+    | select(.annotations["muster/machine"] | . != null and (IN($expected[].machine) | not)).name') || return 1
   for name in $departed; do
     api "/api/v1/nodes/$name" --request DELETE >/dev/null || return 1
     echo "Deleted the Node $name, whose machine is gone."
