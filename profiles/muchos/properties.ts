@@ -20,7 +20,9 @@ export interface Property {
   readonly line: number;
 }
 
-const entryPattern = /^([ \t]*([^=:]*?)[ \t]*[=:][ \t]*)(.*?)([ \t]*(?:\r\n|\r|\n)?)$/;
+/** Start, key, value and end. Key and value end in a character that is no blank, or a long run of blanks takes cubic time. */
+const entryPattern =
+  /^([ \t]*(?![ \t])((?:[^=:]*[^=: \t])?)[ \t]*[=:][ \t]*(?![ \t]))((?:.*[^ \t\r\n])?)([ \t]*(?:\r\n|\r|\n)?)$/;
 /** The three bytes of a UTF-8 byte order mark, since the text holds one character for each byte. */
 const byteOrderMark = /^\xef\xbb\xbf/;
 
@@ -93,6 +95,7 @@ export class PropertiesFile {
   private parse(texts: readonly string[]): void {
     let section: string | undefined;
     let open: Line | undefined;
+    const seen = new Set<string>();
     for (const [index, text] of texts.entries()) {
       const fail = (fault: string): never => {
         throw new UserError(`${this.file}:${index + 1} ${fault}. Muchos cannot read it either; mend it first.`);
@@ -104,7 +107,8 @@ export class PropertiesFile {
       } else if (open && indentOf(text).length > indentOf(open.text).length) {
         this.lines.push({ ...open, text, kind: "continuation" });
       } else if (header !== undefined) {
-        if (header !== "DEFAULT" && this.sections.includes(header)) fail(`repeats the section [${header}]`);
+        if (header !== "DEFAULT" && seen.has(header)) fail(`repeats the section [${header}]`);
+        seen.add(header);
         [section, open] = [header, undefined];
         this.lines.push({ text, kind: "header", section });
       } else {
