@@ -2,7 +2,7 @@ import * as v from "valibot";
 import type { Cluster } from "./cluster";
 import type { Report } from "./report";
 import { group, setting, topOnly, type Schema } from "./setting";
-import { dnsName, matching, text } from "./values";
+import { dnsName, flag, matching, text } from "./values";
 
 function backendSetting<S extends Schema>(schema: S, description: string): v.OptionalSchema<S, undefined> {
   return setting(topOnly, "nothing", v.optional(schema), description);
@@ -20,8 +20,12 @@ export const backendSchema = group({
   ),
   organization: backendSetting(text, "`cloud`: the organization."),
   project: backendSetting(text, "`cloud`: the project of a new workspace. Without it, the default project."),
-  workspace: backendSetting(text, "`cloud`: the workspace. Without it, the environment's name."),
+  workspace: backendSetting(matching(/^[\w-]{1,90}$/, "up to 90 letters, digits, - and _"), "`cloud`: the workspace. Without it, the environment's name."),
   hostname: backendSetting(matching(/^[\w.-]+(?::\d+)?$/, "a host name"), "`cloud`: the server, if not HashiCorp's."),
+  ownWorkers: backendSetting(
+    flag,
+    "`cloud`: runs happen on your own agents or server, or locally, so `check` assumes that they can reach the hosts.",
+  ),
   bucket: backendSetting(dnsName, "`s3`: the bucket."),
   region: backendSetting(text, "`s3`: the bucket's region."),
   key: backendSetting(text, "`s3`, `azurerm`: the state's name. Without it, `muster/<environment>.tfstate`."),
@@ -37,11 +41,29 @@ type BackendKey = Exclude<keyof Backend, "type">;
 
 const keysByType: Record<Backend["type"], { required: BackendKey[]; optional: BackendKey[] }> = {
   local: { required: [], optional: [] },
-  cloud: { required: ["organization"], optional: ["project", "workspace", "hostname"] },
+  cloud: { required: ["organization"], optional: ["project", "workspace", "hostname", "ownWorkers"] },
   s3: { required: ["bucket", "region"], optional: ["key"] },
   azurerm: { required: ["storageAccount", "container"], optional: ["resourceGroup", "key"] },
   http: { required: ["address"], optional: ["lockAddress"] },
 };
+
+/** The backend's settings, with the defaults that follow from the environment's name. */
+export function backendOf({ name, settings: { backend } }: Cluster): Backend & { key: string; workspace: string } {
+  const { key = `muster/${name}.tfstate`, workspace = name, lockAddress = backend.address } = backend;
+  return { ...backend, key, workspace, lockAddress };
+}
+
+/** Where the state is, in words. Two clusters share a state exactly when these are equal. */
+export function stateLocation(cluster: Cluster): string {
+  const { type, hostname = "app.terraform.io", ...backend } = backendOf(cluster);
+  return {
+    local: `state/${cluster.name}.tfstate`,
+    cloud: `${hostname}/${backend.organization}/${backend.workspace}`,
+    s3: `s3://${backend.bucket}/${backend.key}`,
+    azurerm: `${backend.storageAccount}/${backend.container}/${backend.key}`,
+    http: `${backend.address}`,
+  }[type];
+}
 
 export function checkBackend(cluster: Cluster, report: Report): void {
   const { type, ...given } = cluster.settings.backend;

@@ -2,7 +2,7 @@
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { basename, dirname, extname, join, relative, resolve } from "node:path";
 import { readText, Unreadable } from "./document";
-import type { Source } from "./load";
+import type { Loaded, Source } from "./load";
 import { didYouMean, UserError } from "./report";
 
 export function environmentsFolder(): string {
@@ -53,16 +53,18 @@ export function findEnvironment(nameOrFile: string): Source {
   );
 }
 
-/** Warnings about local states that still hold resources, though their environment's file is gone. */
-export function orphanedStates(sources: readonly Source[]): string[] {
+/** Warnings about local states that still hold resources, though no environment uses them any more. */
+export function orphanedStates(environments: readonly Loaded[]): string[] {
   const folder = join(projectFolder(), "state");
   const files = existsSync(folder) ? readdirSync(folder).filter((file) => file.endsWith(".tfstate")) : [];
-  return files
-    .filter((file) => !sources.some(({ name }) => `${name}.tfstate` === file))
-    .filter((file) => /"resources":\s*\[\s*\{/.test(readFileSync(join(folder, file), "utf8")))
-    .map(
-      (file) =>
-        `warning: state/${file} holds resources, but no environment has that name. ` +
-        "If the file was renamed, give it its old name back: under a new one, a deploy makes a second cluster.",
-    );
+  return files.flatMap((file) => {
+    const owner = environments.find(({ name }) => `${name}.tfstate` === file);
+    const backend = owner?.cluster?.settings.backend.type ?? "local";
+    if (owner && backend === "local") return [];
+    if (!/"resources":\s*\[\s*\{/.test(readFileSync(join(folder, file), "utf8"))) return [];
+    const rest = owner
+      ? `${owner.file} now uses the ${backend} backend. Move the state there and delete this file, or a deploy makes a second cluster.`
+      : "no environment has that name. If the file was renamed, give it its old name back: under a new one, a deploy makes a second cluster.";
+    return [`warning: state/${file} holds resources, but ${rest}`];
+  });
 }

@@ -1,7 +1,8 @@
+import { stateLocation } from "./backend";
 import { representatives, type Cluster, type Variable } from "./cluster";
 import { firewallRules, formatPorts, type Rule } from "./firewall";
 import { stepsOf, stepTitle } from "./steps";
-import { variablesOf } from "./variables";
+import { environmentOf, variablesOf, type EnvironmentVariable } from "./variables";
 
 export interface HostSummary {
   readonly name: string;
@@ -30,10 +31,12 @@ export interface Summary {
   readonly platform: string;
   readonly profile: string;
   readonly backend: string;
+  /** Where the backend keeps the state. */
+  readonly state: string;
   readonly hosts: readonly HostSummary[];
   readonly ports: readonly PortSummary[];
   readonly variables: readonly Variable[];
-  readonly credentials: readonly string[];
+  readonly environment: readonly EnvironmentVariable[];
   readonly sequence: readonly string[];
 }
 
@@ -71,6 +74,7 @@ export function summarize(cluster: Cluster): Summary {
     platform: cluster.platform.name,
     profile: cluster.profile.name,
     backend: cluster.settings.backend.type,
+    state: stateLocation(cluster),
     hosts: cluster.hosts.map(
       ({ name, fqdn, pool, number, roles, zone, guarded, disks, settings: { size, image } }) => ({
         ...{ name, fqdn, pool: pool.name, number, roles, size, image, zone, guarded },
@@ -84,7 +88,7 @@ export function summarize(cluster: Cluster): Summary {
     ),
     ports: firewallRules(cluster).map(summarizeRule),
     variables: variablesOf(cluster),
-    credentials: cluster.platform.credentials,
+    environment: environmentOf(cluster),
     sequence: cluster.profile.sequence?.(cluster) ?? usualSequence(cluster),
   };
 }

@@ -1,3 +1,4 @@
+import { refuseSharedStates } from "../model/shared-states";
 import type { Cluster } from "../model/cluster";
 import { load, type Loaded, type Source } from "../model/load";
 import { findEnvironment } from "../model/project";
@@ -23,10 +24,9 @@ export function defineCluster(name: string, settings: object): Cluster {
 
 /** Loads each source, and prints its faults and notes to standard error. */
 export function loadAloud(sources: readonly Source[]): Loaded[] {
-  return sources.map((source) => {
-    const loaded = load(source, catalog);
+  return refuseSharedStates(sources.map((source) => load(source, catalog))).map((loaded) => {
     for (const fault of loaded.faults) console.error(formatFault(fault));
-    for (const note of loaded.cluster?.notes ?? []) console.error(`${source.file}: ${note}`);
+    for (const note of loaded.cluster?.notes ?? []) console.error(`${loaded.file}: ${note}`);
     return loaded;
   });
 }

@@ -30,10 +30,10 @@ function tryStack(app: App, cluster: Cluster): ClusterStack | undefined {
  * which stack is wanted, and an error would stop them all.
  */
 export function addEnvironments(app: App): AddedEnvironments {
-  const sources = listEnvironments();
-  for (const warning of orphanedStates(sources)) console.error(warning);
+  const environments = loadAloud(listEnvironments());
+  for (const warning of orphanedStates(environments)) console.error(warning);
   const added = { stacks: [] as ClusterStack[], clusters: [] as Cluster[], broken: [] as string[] };
-  for (const { name, cluster } of loadAloud(sources)) {
+  for (const { name, cluster } of environments) {
     const stack = cluster && tryStack(app, cluster);
     if (cluster && stack) {
       added.stacks.push(stack);

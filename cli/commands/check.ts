@@ -6,8 +6,8 @@ import { counted } from "../layout";
 export function run(args: string[]): number {
   const { positionals } = parseArgs({ args, allowPositionals: true });
   const sources = positionals.length > 0 ? positionals.map(findEnvironment) : listEnvironments();
-  if (positionals.length === 0) for (const warning of orphanedStates(sources)) console.error(warning);
   const results = loadAloud(sources);
+  if (positionals.length === 0) for (const warning of orphanedStates(results)) console.error(warning);
   for (const { file, cluster } of results)
     if (cluster) console.log(`${file}: fine, ${counted(cluster.hosts.length, "host")}`);
   if (results.length === 0) console.error("There is no environment file to check.");

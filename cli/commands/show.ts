@@ -32,7 +32,7 @@ function diagram({ hosts, ports }: Summary): string {
 }
 
 function sections(summary: Summary, layout: Layout): string[] {
-  const { hosts, ports, variables, credentials, sequence } = summary;
+  const { hosts, ports, variables, environment, sequence } = summary;
   const table = (title: string, header: string[], rows: string[][]): string[] =>
     rows.length > 0 ? [layout.heading(title), layout.table(header, rows)] : [];
   return [
@@ -62,7 +62,7 @@ function sections(summary: Summary, layout: Layout): string[] {
       ports.map((port) => [port.protocol, port.ports, port.from, port.pool, port.purpose]),
     ),
     ...table(
-      "Variables",
+      summary.backend === "cloud" ? `Variables to set in the workspace ${summary.state}` : "Variables",
       ["Name", "Kind", "Required", "Secret", "For"],
       [
         ...variables.map((each) => [
@@ -72,7 +72,7 @@ function sections(summary: Summary, layout: Layout): string[] {
           yesOrNo(each.secrecy !== "none"),
           each.description,
         ]),
-        ...credentials.map((name) => [name, "environment", "", "", `Credentials for ${summary.platform}.`]),
+        ...environment.map((each) => [each.name, "environment", yesOrNo(each.required), yesOrNo(each.secret), each.description]),
       ],
     ),
     layout.heading("Order of work"),

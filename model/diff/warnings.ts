@@ -1,4 +1,4 @@
-import { isDeepStrictEqual } from "node:util";
+import { stateLocation } from "../backend";
 import type { Cluster, Host } from "../cluster";
 import { droppedKeys, type Change } from "./hosts";
 
@@ -44,7 +44,7 @@ function keptHostWarnings(cluster: Cluster, old: Host, now: Host, dropped: Reado
 
 export function warningsOf(before: Cluster, after: Cluster, changes: readonly Change[]): string[] {
   const warnings = quorumWarnings(before, changes);
-  if (!isDeepStrictEqual(before.settings.backend, after.settings.backend)) {
+  if (stateLocation(before) !== stateLocation(after)) {
     warnings.push("The backend changes. Move the state first: with an empty state, a deploy makes a second cluster.");
   }
   if (before.platform !== after.platform) {

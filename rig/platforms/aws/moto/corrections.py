@@ -12,6 +12,7 @@ from moto.ec2.models.instances import Instance
 from moto.ec2.responses.instances import InstanceResponse
 
 MAX_USER_DATA_BYTES = 16_384
+IMAGE_SIZE_GIB = 10
 
 
 def around(owner: type) -> Callable[[Callable], None]:
@@ -86,6 +87,10 @@ def terminate(original: Callable, self: Instance) -> Any:
     return previous
 
 
+# A root disk takes its size from the image, and an instance store has none.
+InstanceResponse._validate_block_device_mapping = staticmethod(lambda mapping: None)
+
+
 @around(InstanceResponse)
 def _parse_block_device_mapping(original: Callable, self: InstanceResponse) -> list[dict]:
     """moto takes `Encrypted` from the size, and makes a volume for an instance store."""
@@ -103,9 +108,9 @@ def modify_instance_attribute(original: Callable, self: InstanceResponse) -> Any
 
 
 @around(Instance)
-def add_block_device(original: Callable, self: Instance, *a: Any, volume_type: str | None) -> None:
+def add_block_device(original: Callable, self: Instance, size: int | None, *a: Any, volume_type: str | None) -> None:
     # moto drops the IOPS that io1 and io2 need; `run_instances` below puts them back.
-    original(self, *a, volume_type=None if volume_type in ("io1", "io2") else volume_type)
+    original(self, size or IMAGE_SIZE_GIB, *a, volume_type=None if volume_type in ("io1", "io2") else volume_type)
 
 
 @around(EC2Backend)
@@ -119,7 +124,6 @@ def run_instances(original: Callable, self: EC2Backend, image_id: str, count: in
     instance = reservation.instances[0]
     for mapping in k.get("block_device_mappings", []):
         volume = self.get_volume(instance.block_device_mapping[mapping["DeviceName"]].volume_id)
-        volume.size = volume.size or 8
         volume.volume_type = mapping["Ebs"]["VolumeType"] or volume.volume_type
         volume.iops = mapping["Ebs"]["Iops"] or volume.iops
         volume.throughput = mapping["Ebs"].get("Throughput")

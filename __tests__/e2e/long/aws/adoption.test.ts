@@ -1,0 +1,4 @@
+import { inExistingSubnet } from "../../aws/base";
+import { adoptionTest } from "../../support/adoption";
+
+adoptionTest({ base: inExistingSubnet });
