@@ -20,7 +20,10 @@ export const backendSchema = group({
   ),
   organization: backendSetting(text, "`cloud`: the organization."),
   project: backendSetting(text, "`cloud`: the project of a new workspace. Without it, the default project."),
-  workspace: backendSetting(matching(/^[\w-]{1,90}$/, "up to 90 letters, digits, - and _"), "`cloud`: the workspace. Without it, the environment's name."),
+  workspace: backendSetting(
+    matching(/^[\w-]{1,90}$/, "up to 90 letters, digits, - and _"),
+    "`cloud`: the workspace. Without it, the environment's name.",
+  ),
   hostname: backendSetting(matching(/^[\w.-]+(?::\d+)?$/, "a host name"), "`cloud`: the server, if not HashiCorp's."),
   ownWorkers: backendSetting(
     flag,

@@ -15,8 +15,12 @@ function checkHostedWorker(cluster: Cluster, waysIn: readonly Rule[], report: Re
   const { backend, readiness, ssh } = cluster.settings;
   if (backend.type !== "cloud" || backend.ownWorkers || !readiness) return;
   const warn = (setting: string, why: string, remedy: string): void => {
-    const otherwise = "run on your own agents and set backend.ownWorkers: true, or set readiness: false";
-    report.warn(cluster, setting, `a Terraform Cloud worker could not log in to the hosts: ${why}. ${remedy}, ${otherwise}.`);
+    const otherwise = "Or run on your own agents and set backend.ownWorkers: true, or set readiness: false";
+    report.warn(
+      cluster,
+      setting,
+      `a Terraform Cloud worker could not log in to the hosts: ${why}. ${remedy}. ${otherwise}.`,
+    );
   };
   if (ssh.agent) warn("ssh.agent", "it has no SSH agent", "Remove this and set the variable ssh_private_key");
   if (privateAddress.test(ssh.bastion.host ?? "")) {
@@ -29,9 +33,9 @@ function checkHostedWorker(cluster: Cluster, waysIn: readonly Rule[], report: Re
   const hidden = dialled.find((host) => dialsPrivateAddress(cluster, host));
   if (hidden) {
     const why = `it has no route to the private addresses of the pool ${hidden.pool.name}`;
-    warn("backend.type", why, "Give them public addresses or set ssh.bastion");
+    warn("backend.type", why, "Give them public addresses, or set ssh.bastion");
   } else if (dialled.some(isShut)) {
-    warn("ssh.allowFrom", "it has no fixed address for this list to name", "Set ssh.bastion.host, list 0.0.0.0/0");
+    warn("ssh.allowFrom", "it has no fixed address for this list to name", "Set ssh.bastion.host, or list 0.0.0.0/0");
   }
 }
 

@@ -20,7 +20,7 @@ const sealedEnvironment = {
   MUSTER_RIG_CACHE: cacheDirectory,
   MUSTER_RIG_PROVIDERS: userMirror ?? "",
   TF_CLI_CONFIG_FILE: join(sealedHome, ".terraformrc"),
-  MUSTER_RIG_TERRAFORMRC: `provider_installation {\n${providerMirrors.map(mirrorBlock).join("")}}`,
+  MUSTER_RIG_TERRAFORMRC: installingFrom(providerMirrors),
   CHECKPOINT_DISABLE: "1",
   DISABLE_VERSION_CHECK: "1",
   AWS_EC2_METADATA_DISABLED: "true",
@@ -54,6 +54,8 @@ export function assertSealed(): void {
   throw new Error("The rig starts only in its sealed namespace. Use npm run rehearse, test:e2e or rig:run.");
 }
 
-function mirrorBlock(path: string): string {
-  return `  filesystem_mirror { path = ${JSON.stringify(path)} }\n`;
+/** A CLI configuration that takes providers from these mirrors only. */
+export function installingFrom(mirrors: readonly string[]): string {
+  const blocks = mirrors.map((path) => `  filesystem_mirror { path = ${JSON.stringify(path)} }\n`);
+  return `provider_installation {\n${blocks.join("")}}`;
 }

@@ -70,8 +70,10 @@ export class Terraform {
     const lockFile = join(this.directory, ".terraform.lock.hcl");
     const needs = JSON.stringify(JSON.parse(readFileSync(join(this.directory, "cdk.tf.json"), "utf8")).terraform);
     if (needs !== this.initializedFor || !existsSync(lockFile)) {
-      rmSync(lockFile, { force: true });
-      succeeded(await this.spawn(["init", "-input=false", "-reconfigure"]).result, "terraform init");
+      // Forgets the last backend as -reconfigure would, which the cloud backend refuses.
+      for (const file of [lockFile, join(this.directory, ".terraform", "terraform.tfstate")])
+        rmSync(file, { force: true });
+      succeeded(await this.spawn(["init", "-input=false"]).result, "terraform init");
       this.initializedFor = needs;
     }
     // With checksums in the lock file, every command first reads each provider whole, and AWS's is over a gigabyte.
@@ -80,7 +82,7 @@ export class Terraform {
 
   private spawn(args: readonly string[]): Started {
     const options = this.options();
-    return start("terraform", args, {
+    return start(options.env?.TERRAFORM_BINARY_NAME ?? "terraform", args, {
       ...options,
       cwd: this.directory,
       env: { TF_CLI_ARGS: "-no-color", ...options.env },

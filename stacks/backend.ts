@@ -25,7 +25,10 @@ class CloudBlock extends TerraformBackend {
   }
 
   getRemoteStateDataSource(scope: Construct, name: string): TerraformRemoteState {
-    return new DataTerraformRemoteState(scope, name, { ...this.workspace, workspaces: { name: this.workspace.workspaces.name } });
+    return new DataTerraformRemoteState(scope, name, {
+      ...this.workspace,
+      workspaces: { name: this.workspace.workspaces.name },
+    });
   }
 }
 

@@ -2,6 +2,7 @@ import { EbsVolume } from "@cdktf/provider-aws/lib/ebs-volume";
 import { VolumeAttachment } from "@cdktf/provider-aws/lib/volume-attachment";
 import { Construct } from "constructs";
 import type { Cluster, Disk, Host } from "../../model/cluster";
+import { scratchTag } from "../../model/platforms/aws";
 import { awsDiskSettings, awsSettings } from "../../model/platforms/aws-settings";
 import { deviceName, instanceStoreDevice, isInstanceStore, performanceOf } from "../../model/platforms/aws-volumes";
 import { addressOf, importAs, pin } from "../elements";
@@ -62,7 +63,10 @@ export class Disks extends Construct {
         ...performanceOf({ ...disk.settings, ...awsDiskSettings.of(disk) }),
         encrypted: true,
         kmsKeyId: awsSettings.of(host).kmsKey,
-        tags: hostTags(this.props.cluster, host, `${host.name}-${disk.name}`),
+        tags: {
+          ...hostTags(this.props.cluster, host, `${host.name}-${disk.name}`),
+          ...(disk.settings.scratch && { [scratchTag]: "true" }),
+        },
         lifecycle: { ignoreChanges: ["encrypted", "kms_key_id"], preventDestroy: disk.guarded },
       }),
     );

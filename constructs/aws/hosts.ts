@@ -5,7 +5,7 @@ import { KeyPair } from "@cdktf/provider-aws/lib/key-pair";
 import { DataResource, type TerraformCondition } from "cdktf";
 import { Construct } from "constructs";
 import type { Host } from "../../model/cluster";
-import { disksTag, mayLoseDisk } from "../../model/platforms/aws";
+import { disksTag, mayLoseVolume } from "../../model/platforms/aws";
 import { awsRootDiskSettings, awsSettings } from "../../model/platforms/aws-settings";
 import { instanceStoreDevice, isInstanceStore, performanceOf } from "../../model/platforms/aws-volumes";
 import { addressOf, importAs, local, once, pin } from "../elements";
@@ -37,8 +37,9 @@ const creationOnly = [
   ),
 ];
 
-function keptDiskNames({ disks }: Host): string {
+function volumeNames({ disks }: Host): string {
   return disks
+    .filter((disk) => !isInstanceStore(disk))
     .map(({ name }) => name)
     .sort()
     .join(" ")
@@ -89,7 +90,7 @@ export class Hosts extends Construct {
     if (adopted) importAs(resource, host.settings.adopt.id ?? "");
 
     const { zone, networkInterface, elasticIp } = attachment;
-    const restart = mayLoseDisk(host) ? this.addRestart(host, instance, networkInterface) : undefined;
+    const restart = mayLoseVolume(host) ? this.addRestart(host, instance, networkInterface) : undefined;
     const publicAddress = elasticIp ?? restart?.publicAddress ?? interpolate(`${instance}.public_ip`);
     const presentName = interpolate(`try(regex("^[\\\\w.-]+$", ${instance}.tags["Name"]), "${host.name}")`);
     return {
@@ -131,7 +132,7 @@ export class Hosts extends Construct {
       ephemeralBlockDevice: host.disks.some(isInstanceStore)
         ? [{ deviceName: instanceStoreDevice, virtualName: "ephemeral0" }]
         : undefined,
-      tags: { ...tags, [disksTag]: keptDiskNames(host) },
+      tags: { ...tags, [disksTag]: volumeNames(host) },
       lifecycle: {
         ignoreChanges: keepsName ? [...creationOnly, 'tags["Name"]'] : creationOnly,
         preventDestroy: host.guarded,

@@ -4,7 +4,7 @@ import type { Platform, SettingChange } from "../platform";
 import type { Report } from "../report";
 import type { Effect } from "../setting";
 import { awsDiskSettings, awsRootDiskSettings, awsSettings } from "./aws-settings";
-import { checkVolumes } from "./aws-volumes";
+import { checkVolumes, isInstanceStore } from "./aws-volumes";
 
 export function isImageId(image: string): boolean {
   return /^ami-[0-9a-f]+$/.test(image);
@@ -25,17 +25,21 @@ function hasPublicAddress(host: Host): boolean | undefined {
   return elasticIp || (publicIp ?? (isInOwnVpc(host) || vpc === "default" ? true : undefined));
 }
 
-/** The only two ways in which the guard lets a disk leave a live host. */
-export function mayLoseDisk({ settings }: Host): boolean {
-  return !settings.protect || Object.values(settings.disks).includes("removed");
+/** The only ways in which the guard lets a volume leave a live host. */
+export function mayLoseVolume({ settings, disks }: Host): boolean {
+  return !settings.protect || Object.values(settings.disks).includes("removed") || disks.some(isInstanceStore);
 }
 
 /** On everything that a cluster makes, so that what a killed deploy left behind can be found. */
 export const environmentTag = "muster:environment";
-/** The names of an instance's data disks. */
+/** The names of an instance's data volumes. */
 export const disksTag = "muster:disks";
-const ownTags = ["Name", environmentTag, disksTag];
-const maxTags = 50 - ownTags.length;
+/** On a volume that holds nothing to keep, so that a backup policy can pass it by. */
+export const scratchTag = "muster:scratch";
+
+const isOwnTag = (key: string): boolean => key === "Name" || /^(?:aws|muster):/i.test(key);
+/** EC2's 50, less the three that Muster puts on an instance or a volume. */
+const maxTags = 47;
 const maxGroups = 5;
 const maxRulesInGroup = 60;
 
@@ -72,8 +76,7 @@ function checkTags(host: Host, report: Report): void {
     report.error(host, "tags", `has ${tags.length} tags, and EC2 leaves room for ${maxTags}. Remove some.`);
   for (const [key, value] of tags) {
     const fail = (message: string): void => report.error(host, `tags.${key}`, message);
-    if (ownTags.includes(key) || /^aws:/i.test(key))
-      fail("is a key that AWS or Muster keeps for itself. Choose another.");
+    if (isOwnTag(key)) fail("is a key that AWS or Muster keeps for itself. Choose another.");
     if (key.length > 128 || value.length > 256)
       fail("is too long. EC2 takes 128 characters in a key and 256 in a value.");
   }
@@ -171,7 +174,7 @@ export const aws: Platform = {
   settings: awsSettings,
   diskSettings: awsDiskSettings,
   rootDiskSettings: awsRootDiskSettings,
-  effects: { name: "in-place", protect: "in-place", "disks.*.type": "in-place", "disks.*.scratch": "in-place" },
+  effects: { name: "in-place", "disks.*.type": "in-place", "disks.*.scratch": "in-place" },
   effectOf,
   settingsOnDisks: ["tags", "name"],
   credentials: ["AWS_ACCESS_KEY_ID", "AWS_SECRET_ACCESS_KEY"],

@@ -37,7 +37,12 @@ function workerEnvironment({ directory, certificate }: RigContext): string[] {
   const empty = join(directory, "empty");
   mkdirSync(empty);
   const { TF_CLI_CONFIG_FILE, TMPDIR, CHECKPOINT_DISABLE } = process.env;
-  const own = { HOME: empty, PATH: empty, SSL_CERT_FILE: certificate.certFile, RIG_TERRAFORM: join(programsDirectory, "terraform") };
+  const own = {
+    HOME: empty,
+    PATH: empty,
+    SSL_CERT_FILE: certificate.certFile,
+    RIG_TERRAFORM: join(programsDirectory, "terraform"),
+  };
   return Object.entries({ ...own, TF_CLI_CONFIG_FILE, TMPDIR, CHECKPOINT_DISABLE }).map((pair) => pair.join("="));
 }
 
@@ -61,7 +66,10 @@ export async function startTerraformCloud(context: RigContext): Promise<Terrafor
     "key-file": keyFile,
     "engine-bins-dir": engines,
   };
-  const otfd = [join(programsDirectory, "otfd"), ...Object.entries(options).map(([name, value]) => `--${name}=${value}`)];
+  const otfd = [
+    join(programsDirectory, "otfd"),
+    ...Object.entries(options).map(([name, value]) => `--${name}=${value}`),
+  ];
   await context.daemon("env", ["--ignore-environment", ...workerEnvironment(context), ...otfd], { port });
 
   async function call<Data>(path: string, data?: object): Promise<Data> {

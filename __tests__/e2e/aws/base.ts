@@ -1,3 +1,5 @@
+import type { PlanReading } from "../support/agreement";
+
 export const base = {
   platform: "aws",
   image: "Rocky-9-EC2-Base-*",
@@ -7,3 +9,13 @@ export const base = {
 };
 
 export const inExistingSubnet = { ...base, aws: { ...base.aws, subnets: ["subnet-0a1b2c3d"] } };
+
+export const planReading: PlanReading = {
+  restartsFor: ["instance_type", "user_data"],
+  // Neither seeing to it that a running host runs nor a first record of its size is a change to it.
+  correct: (outcome, plan) => {
+    const changes = plan.filter(({ name }) => !/_(running|spot_size)$/.test(name));
+    const isChanged = (id: string) => changes.some(({ name }) => name === id || name.startsWith(`${id}_`));
+    return Object.fromEntries(Object.entries(outcome).filter(([id]) => isChanged(id)));
+  },
+};

@@ -37,9 +37,17 @@ describe(`the example ${name} with the cloud backend, on OTF`, () => {
     withoutLocalVariables();
 
     const shown = JSON.parse(succeeded(await rig().muster("show", name, "--json"), "muster show").stdout);
-    const values: Record<string, string> = { ssh_public_key: rig().key.publicKey, ssh_private_key: rig().key.privateKey };
+    const values: Record<string, string> = {
+      ssh_public_key: rig().key.publicKey,
+      ssh_private_key: rig().key.privateKey,
+    };
     variablesToSet = [
-      ...shown.variables.map(({ name: key }: any) => ({ key, value: values[key], category: "terraform", sensitive: true })),
+      ...shown.variables.map(({ name: key }: any) => ({
+        key,
+        value: values[key],
+        category: "terraform",
+        sensitive: true,
+      })),
       ...Object.entries(rig().standIn.env).map(([key, value]) => ({ key, value, category: "env", sensitive: true })),
     ];
     workspace = await server.createWorkspace(name, variablesToSet);

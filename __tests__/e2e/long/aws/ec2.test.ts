@@ -1,7 +1,8 @@
 import { mergeLayers } from "../../../../model/layers";
 import type { FileSettings } from "../../../../rig/environment-file";
 import type { Ec2StandIn } from "../../../../rig/platforms/aws";
-import { base } from "../../aws/base";
+import { base, planReading } from "../../aws/base";
+import { expectDiffAgreesWithPlan } from "../../support/agreement";
 import { applyEdit, destroyedBy, diskIds, expectAnsibleReachesAll, expectCleanDestroy } from "../../support/rig";
 import { hostsIn, summary, useRig, withEdit } from "../../support/rig";
 
@@ -71,8 +72,21 @@ describe("EC2 hosts of every kind, in a VPC that Muster makes", () => {
     expect((await rig().machine("hidden_1")).addresses).toEqual([rig().emitted.host("hidden_1").address]);
   });
 
+  it.each([{ natGateway: false }, { cidr: "10.1.0.0/16" }])("agrees with muster diff on %j", async (aws) => {
+    const before = rig().file.cluster();
+    await withEdit(
+      rig(),
+      (file) => Object.assign(file.aws, aws),
+      () => expectDiffAgreesWithPlan(rig(), before, planReading),
+    );
+  });
+
   it("rebuilds a host in its disk's zone and at its address, after the zones were edited", async () => {
-    const before = { disks: await diskIds(rig()), db: rig().emitted.host("db_2"), nitro: rig().emitted.host("nitro_1") };
+    const before = {
+      disks: await diskIds(rig()),
+      db: rig().emitted.host("db_2"),
+      nitro: rig().emitted.host("nitro_1"),
+    };
     await ssh("db_2", "echo kept | sudo tee /srv/data/kept");
     rig().edit((file) => (file.zones = ["us-east-1c"]));
     expect(summary(await rig().plan())).toEqual([]);
@@ -103,7 +117,9 @@ describe("EC2 hosts of every kind, in a VPC that Muster makes", () => {
   });
 
   it("refuses, before anything is made, a missing instance store and a size that the zone lacks", async () => {
-    expect(await refusal(({ pools }) => (pools.extra = { disks: { store } }))).toContain("m7i.large has no instance store");
+    expect(await refusal(({ pools }) => (pools.extra = { disks: { store } }))).toContain(
+      "m7i.large has no instance store",
+    );
     expect(await refusal(({ pools }) => (pools.extra = { zones: ["us-east-1e"] }))).toContain(
       "us-east-1e does not offer m7i.large",
     );

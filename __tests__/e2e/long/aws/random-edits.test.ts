@@ -1,0 +1,4 @@
+import { inExistingSubnet, planReading } from "../../aws/base";
+import { randomEditsTest } from "../../support/random-edits";
+
+randomEditsTest({ base: inExistingSubnet, otherImage: "Rocky-10-EC2-Base-*", ...planReading });
