@@ -35,5 +35,5 @@ export function missingProvider(platform: string): string | undefined {
   const provider = unpackagedProviders.find((name) => name === platform);
   if (!provider || providerMirrors.some((mirror) => existsSync(providerPath(mirror, provider)))) return undefined;
   const { version } = providerVersions[provider];
-  return `the ${provider} provider ${version} is neither in the rig's cache nor in MUSTER_RIG_PROVIDERS`;
+  return `the ${provider} provider ${version} is missing. Run "npm run rig:install -- registry-providers", or set MUSTER_RIG_PROVIDERS`;
 }

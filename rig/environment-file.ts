@@ -1,7 +1,11 @@
-import { readFileSync, writeFileSync } from "node:fs";
-import { parse, type ScalarTag, stringify, type Tags } from "yaml";
+import { writeFileSync } from "node:fs";
+import * as v from "valibot";
+import { stringify } from "yaml";
 import type { Cluster } from "../model/cluster";
+import { readText, SourceDocument } from "../model/document";
 import { sourceOf } from "../model/project";
+import { Reader } from "../model/reader";
+import { Report } from "../model/report";
 import { requireCluster } from "../profiles/environments";
 
 /** A file's content as plain data. Tests also write what the schema would refuse, so it is untyped. */
@@ -18,7 +22,7 @@ export class EnvironmentFile {
 
   write(settings: FileSettings): void {
     // Quoted, so that no text is read back as a number or a flag.
-    writeFileSync(this.path, stringify(settings, { defaultStringType: "QUOTE_DOUBLE", defaultKeyType: "PLAIN" }));
+    writeFileSync(this.path, stringify(settings, { defaultStringType: "QUOTE_DOUBLE" }));
   }
 
   cluster(): Cluster {
@@ -26,12 +30,10 @@ export class EnvironmentFile {
   }
 }
 
+/** Read by Muster's own rules for YAML, so that the copy means what the original does. */
 export function readSettings(path: string): FileSettings {
-  const text = readFileSync(path, "utf8");
-  // As Muster reads it, 22.10 is a version and not the number 22.1.
-  const customTags = (tags: Tags): Tags => tags.filter((tag) => !(tag as ScalarTag).tag.endsWith(":float"));
-  // Through JSON, so that an edit in one place never reaches another through an alias.
-  return JSON.parse(JSON.stringify(parse(text, { merge: true, maxAliasCount: -1, customTags })));
+  const document = new SourceDocument(readText(path));
+  return new Reader(document, new Report(path)).read(v.unknown(), document.root) as FileSettings;
 }
 
 /** Says, at every level that could say otherwise, that anything may be deleted. */

@@ -26,7 +26,7 @@ export function cloudConfig(host: Host): Layer {
   return {
     write_files: files.length > 0 ? files : undefined,
     // cloud-init would otherwise format an instance store and mount it at /mnt.
-    mounts: hasDockerDisk(host) ? [["ephemeral0", null]] : undefined,
+    mounts: hasDockerDisk(host) ? [["ephemeral0"]] : undefined,
     ...(isOnline && {
       disable_root: false,
       growpart: { mode: "auto", devices: ["/", "/var"] },

@@ -13,7 +13,7 @@ runCommand(async (wanted) => {
   for (const directory of [recordsDirectory, programsDirectory]) await mkdir(directory, { recursive: true });
 
   for (const [name, source] of Object.entries(parts)) {
-    if (wanted.length > 0 && !wanted.includes(name)) continue;
+    if (wanted.length > 0 ? !wanted.includes(name) : source.optional) continue;
     const record = join(recordsDirectory, name);
     const recipe = JSON.stringify(source.recipe);
     const recorded = existsSync(record) && (await readFile(record, "utf8")) === recipe;

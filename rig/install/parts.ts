@@ -1,6 +1,7 @@
 import { providerVersions } from "../../constructs/provider-versions";
+import { unpackagedProviders } from "../cache";
 import { guestImage } from "../guest/image";
-import { conda, debian, goBuild, goInstall, goProvider, type Source } from "./sources";
+import { conda, debian, goBuild, goInstall, goProvider, type Source, terraformRegistry } from "./sources";
 
 const condaProviders = (["aws", "azurerm", "dns", "local", "null"] as const).map(
   (name) => `terraform-provider-${name}=${providerVersions[name].version}`,
@@ -25,6 +26,7 @@ export const parts: Readonly<Record<string, Source>> = {
     ["moto_server", "ansible", "ansible-inventory", "ansible-playbook", "shellcheck"],
   ),
   openstack: goProvider("openstack", "github.com/terraform-provider-openstack/terraform-provider-openstack/v3"),
+  "registry-providers": terraformRegistry(unpackagedProviders),
   "vcenter-simulator": goBuild("rig/platforms/vsphere/simulator"),
   // No registry has govc. Its commands are a package of govmomi, which the launcher runs under this name.
   govc: goBuild("rig/platforms/vsphere/simulator"),

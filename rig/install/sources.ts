@@ -1,5 +1,6 @@
-import { mkdir, rm, symlink } from "node:fs/promises";
+import { cp, mkdir, mkdtemp, rm, symlink, writeFile } from "node:fs/promises";
 import { readdirSync, readFileSync } from "node:fs";
+import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { type ProviderName, providerVersions } from "../../constructs/provider-versions";
 import { cacheDirectory, programsDirectory, projectRoot, providerPath, providersDirectory } from "../cache";
@@ -12,6 +13,8 @@ export interface Source {
   install(partName: string): Promise<void>;
   /** For a part that lives outside the cache, and so can vanish while the cache stays. */
   isPresent?(): Promise<boolean>;
+  /** Installed only when it is asked for by name. */
+  readonly optional?: boolean;
 }
 
 /** A conda-forge environment. Only `programs` reach the rig's PATH, so its Python and OpenSSL shadow nothing. */
@@ -68,6 +71,25 @@ export function goInstall(packageAtVersion: string, into: string = programsDirec
 /** A provider that its makers publish as a Go module. */
 export function goProvider(provider: ProviderName, module: string): Source {
   return goInstall(`${module}@v${providerVersions[provider].version}`, providerPath(providersDirectory, provider));
+}
+
+/** Providers from wherever the user's own Terraform gets them, which is normally the public registry. */
+export function terraformRegistry(providers: readonly ProviderName[]): Source {
+  const required = Object.fromEntries(providers.map((name) => [name, providerVersions[name]]));
+  return {
+    recipe: required,
+    optional: true,
+    async install() {
+      const cwd = await mkdtemp(join(tmpdir(), "muster-providers-"));
+      try {
+        await writeFile(join(cwd, "main.tf.json"), JSON.stringify({ terraform: { required_providers: required } }));
+        await run(join(programsDirectory, "terraform"), ["init", "-input=false"], { cwd });
+        await cp(join(cwd, ".terraform", "providers"), providersDirectory, { recursive: true, dereference: true });
+      } finally {
+        await rm(cwd, { recursive: true });
+      }
+    },
+  };
 }
 
 /** A program, named as its part, from a Go module in this folder of the project. */
