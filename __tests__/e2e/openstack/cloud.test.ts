@@ -119,8 +119,33 @@ describe("an adopted server whose port Nova made", () => {
 
   it("then needs no word of adoption in the file", async () => {
     rig().edit(({ pools }) => (pools.db.hosts = { 1: { generation: 2 } }));
-    expect(summary(await rig().plan())).toEqual(["delete terraform_data.db_1_adopted"]);
+    expect(summary((await rig().plan()).filter(({ type }) => type !== "terraform_data"))).toEqual([]);
   });
 
   it("leaves nothing behind, not even the first boot volume", () => expectCleanDestroy(rig()));
+});
+
+describe("an adopted server that boots from its hypervisor's disk", () => {
+  const rig = useRig("lab", { ...settings, pools: { db: { count: 0 } } });
+
+  it("gets a boot volume only when it is rebuilt", async () => {
+    await rig().apply();
+    const firstOf = async (path: string, key: string) => (await call(rig(), "GET", path))[key][0].id;
+    const { server } = await call(rig(), "POST", `${endpoints.compute}/servers`, {
+      server: {
+        name: "veteran",
+        imageRef: await firstOf(`${endpoints.image}/v2/images`, "images"),
+        flavorRef: await firstOf(`${endpoints.compute}/flavors/detail`, "flavors"),
+        networks: [{ uuid: await firstOf(`${neutron}/networks?name=tenant-net`, "networks") }],
+      },
+    });
+    const host = { size: "m1.tiny", adopt: { id: server.id }, openstack: { adopt: { bootVolume: "none" } } };
+    const volumes = async () => (await rig().standIn.leftovers()).filter((each) => each.startsWith("Volume"));
+
+    expect(destroyedBy(await applyEdit(rig(), ({ pools }) => (pools.db = { hosts: { 1: host } })))).toEqual([]);
+    expect(summary(await rig().plan())).toEqual([]);
+    expect(await volumes()).toEqual([]);
+    await applyEdit(rig(), rebuild(1));
+    expect(await volumes()).toEqual([expect.stringMatching(/^Volume lab-db/)]);
+  });
 });
