@@ -25,6 +25,13 @@ it("boots a host only after its firewall is attached", () => {
   );
 });
 
+it("refers to no host from a firewall in a VPC", () => {
+  const file = example("linode-nomad", { profile: "ansible", linode: { vpcRange: "10.8.0.0/24" } });
+  const { resource, locals } = synth({ ...file, nomad: undefined });
+  expect(JSON.stringify(resource.linode_firewall)).not.toContain("${");
+  expect(locals.member_ranges).toBeUndefined();
+});
+
 it("opens the servers' ports on the server pool alone", () => {
   const file = example("linode-nomad", { pools: { server: { count: 3 } } });
   const { linode_firewall: firewalls } = synth({ ...file, nomad: undefined }).resource;

@@ -86,6 +86,7 @@ it("lists the servers where there are no tags to find them by", () => {
     consul_retry_join: ["10.9.0.1"],
   });
   expect(varsOf(onOpenStack({ pools: undefined })).consul_retry_join).toEqual(["10.0.0.1", "10.0.0.2", "10.0.0.3"]);
+  expect(varsOf(whole({ linode: { vpcRange: "10.0.0.0/24" } })).consul_retry_join).toHaveLength(3);
   expect(varsOf(joining()).consul_retry_join).toBeUndefined();
 });
 
@@ -103,6 +104,7 @@ it.each([
   [joining({ nomad: { servers: [] } }), /nomad\.servers: is missing/],
   [{ ...joining(), nomad: { servers: ["192.168.200.1"] } }, /nomad\.clusterUuid: is missing/],
   [joining({ pools: { server: { count: 3 } } }), /nomad\.servers: names an existing cluster/],
+  [joining({ linode: { vpcRange: "10.0.0.0/24" } }), /linode\.vpcRange: .*cannot reach nomad\.servers/],
   [joining({ nomad: { region: "europe" } }), /nomad\.region: .*Set only linode\.region/],
   [joining({ nomad: { prefix: "a--b" } }), /nomad\.prefix: "a--b" is not valid/],
   [whole({ pools: { server: { count: 4 } } }), /warning.*Use an odd number/],

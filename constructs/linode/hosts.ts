@@ -12,7 +12,7 @@ import { Adoption } from "./adoption";
 import { asList, asNumber, numericId } from "./attributes";
 import { Disks, encryptionOf, type SystemDisks } from "./disks";
 import { Firewall } from "./firewall";
-import { TerraformData } from "../terraform-data";
+import { Network } from "./network";
 
 const creationOnly = [
   "label",
@@ -40,9 +40,8 @@ interface EmptyLinode {
 export class Hosts extends Construct {
   readonly machines: Machine[];
   readonly firewall: Firewall;
+  readonly network: Network;
   private readonly disks: Disks;
-  /** The provider would migrate a Linode, which changes its addresses behind the plan's back. */
-  private readonly regionMarker: TerraformData;
   private readonly hostNameStep = { name: "Set the host name", run: template("linode/host-name.sh") };
 
   constructor(
@@ -53,8 +52,7 @@ export class Hosts extends Construct {
     super(scope, id);
     const { cluster } = context;
     this.disks = new Disks(this, "disks", context);
-    this.regionMarker = pin(new TerraformData(this, "region"));
-    this.regionMarker.addOverride("input", linodeSettings.of(cluster).region);
+    this.network = new Network(this, "network", cluster);
     const linodes = cluster.hosts.map((host) => this.emptyLinode(host));
     this.firewall = new Firewall(this, "firewall", { cluster, members: linodes.map(({ instance }) => instance) });
     this.machines = linodes.map((linode) => this.machine(linode));
@@ -70,7 +68,7 @@ export class Hosts extends Construct {
       region,
       type: size,
       tags: adoption ? asList(adoption.tags) : literal(tagsOf(host)),
-      privateIp: true,
+      privateIp: this.network.subnet === undefined,
       // An account may default to the newer kind of interface, which has no private address.
       interfaceGeneration: "legacy_config",
       diskEncryption: encryptionOf(host),
@@ -82,7 +80,7 @@ export class Hosts extends Construct {
       lifecycle: {
         ignoreChanges: creationOnly,
         preventDestroy: host.guarded,
-        replaceTriggeredBy: [context.generationMarker(host), addressOf(this.regionMarker)],
+        replaceTriggeredBy: [context.generationMarker(host), addressOf(this.network.marker)],
       },
     });
     return { host, instance: pin(instance), adoption };
@@ -100,6 +98,7 @@ export class Hosts extends Construct {
         { deviceName: "sda", diskId: numericId(root) },
         { deviceName: "sdb", diskId: numericId(swap) },
       ],
+      interface: this.network.interfaces,
       booted: true,
       // Volumes add themselves to the devices, and any update would reboot the host.
       lifecycle: { ignoreChanges: "all", replaceTriggeredBy: [`${addressOf(root)}.id`, `${addressOf(swap)}.id`] },
@@ -118,7 +117,7 @@ export class Hosts extends Construct {
       host,
       name: keepsItsName ? interpolate(`replace(${bareLabel}, "/[_.]/", "-")`) : undefined,
       id: attribute("id"),
-      privateAddress: attribute("private_ip_address"),
+      privateAddress: this.network.privateAddress(instance, config),
       // Deprecated, but the only attribute that stays put when a second public address is added.
       publicAddress: attribute("ip_address"),
       disks: host.disks.map((disk) => this.disks.attach(host, disk, config)),

@@ -16,7 +16,11 @@ export function identityOf(environment: string, settings: object): Identity {
   return { uuid, region, clusterUuid: written("nomad", "clusterUuid") ?? `${uuid}-${region}` };
 }
 
-/** The playbooks have Consul ask Linode's API for the machines with the cluster's tag. */
-export function discoversByTag(settings: object): boolean {
+export function isOnLinode(settings: object): boolean {
   return valueAt(settings, ["platform"]) === "linode";
+}
+
+/** The playbooks have Consul ask Linode's API for machines with the cluster's tag, and dial no VPC address. */
+export function discoversByTag(settings: object): boolean {
+  return isOnLinode(settings) && valueAt(settings, ["linode", "vpcRange"]) === undefined;
 }

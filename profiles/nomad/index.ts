@@ -3,7 +3,7 @@ import { valueAt, type Layer } from "../../model/layers";
 import type { Profile, ProfilePort, Unresolved } from "../../model/profile";
 import type { Report } from "../../model/report";
 import { playbookFiles, serverAddresses } from "./files";
-import { discoversByTag, identityOf } from "./identity";
+import { discoversByTag, identityOf, isOnLinode } from "./identity";
 import { nomadSettings } from "./settings";
 
 function defaults({ name, file }: Unresolved): Layer {
@@ -11,7 +11,7 @@ function defaults({ name, file }: Unresolved): Layer {
   return {
     roles: ["client"],
     pools: { ...(!joinsOnly && { server: { count: 3, roles: ["server"] } }), client: { count: 3 } },
-    ...(discoversByTag(file) && {
+    ...(isOnLinode(file) && {
       tags: { [identityOf(name, file).clusterUuid]: "" },
       ssh: { user: "root" },
       // The name's uuid already makes it unique in the account.
@@ -68,6 +68,9 @@ function check(cluster: Cluster, report: Report): void {
   }
   for (const host of withRole(ownServers, "client")) {
     report.error(host, "roles", "the playbooks make a host a server or a client, never both. Keep one role.");
+  }
+  if (servers.length > 0 && isOnLinode(cluster.settings) && !discoversByTag(cluster.settings)) {
+    report.error(cluster, "linode.vpcRange", "hosts in a new VPC cannot reach nomad.servers. Remove one of the two.");
   }
   if (discoversByTag(cluster.settings) && region !== undefined) {
     report.error(

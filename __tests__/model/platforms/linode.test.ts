@@ -40,6 +40,16 @@ describe("checks", () => {
     [{ pools: { client: { count: 2500 } } }, /pools\.client: its firewall needs \d+ rules, and Linode takes 25/],
   ])("reports %j", (edit, fault) => expect(faultsOf(file(edit))).toEqual([expect.stringMatching(fault)]));
 
+  it.each([
+    [{ linode: { vpcRange: "192.168.128.0/24" } }, /vpcRange: Linode keeps VPCs inside/],
+    [{ linode: { vpcRange: "10.0.0.0/29" }, pools: { client: { count: 5 } } }, /vpcRange: is too small for 5 hosts/],
+    [{ linode: { vpcRange: "10.0.0.0/24" }, ...firstHost({ adopt: { id: "7" } }) }, /cannot join a VPC/],
+  ])("reports %j", (edit, fault) => expect(faultsOf(plain(edit))).toEqual([expect.stringMatching(fault)]));
+
+  it("takes five thousand hosts in a VPC", () => {
+    expect(faultsOf(plain({ linode: { vpcRange: "10.0.0.0/16" }, pools: { client: { count: 5000 } } }))).toEqual([]);
+  });
+
   it("takes the longest prefix that fits, and a thousand hosts", () => {
     expect(faultsOf(file({ nomad: { prefix: "p".repeat(32) } }))).toEqual([]);
     expect(faultsOf(file({ pools: { client: { count: 1000 } } }))).toEqual([]);

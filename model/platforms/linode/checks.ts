@@ -11,6 +11,8 @@ const volumeGiB = { least: 10, most: 16_384 };
 /** A config has 8 device slots on every plan and up to 64 on large ones. The root and swap disks take two. */
 const volumesOnHost = { everyPlan: 6, most: 62 };
 const sharedPrivateRange = "192.168.128.0/17";
+const vpcRanges = ["10.0.0.0/8", "172.16.0.0/12", "192.168.0.0/17"];
+const reservedInSubnet = 4;
 
 function checkLabel(cluster: Cluster, host: Host, report: Report): void {
   const label = linodeLabel(cluster, host);
@@ -95,22 +97,43 @@ function checkFirstBoot(cluster: Cluster, host: Host, report: Report): void {
   }
 }
 
+function boundsOf(range: string): { start: number; end: number } {
+  const [address = "", bits] = range.split("/");
+  return { start: addressToNumber(address), end: addressToNumber(address) + 2 ** (32 - Number(bits)) };
+}
+
 function admitsNeighbours(source: string): boolean {
-  const bounds = (range: string): [number, number] => {
-    const [address = "", bits] = range.split("/");
-    return [addressToNumber(address), addressToNumber(address) + 2 ** (32 - Number(bits))];
-  };
   // One address is a named machine, and a rule for the whole world is plain to see.
   if (source === "cluster" || /\/(?:0|32)$/.test(source)) return false;
-  const [[start, end], [sharedStart, sharedEnd]] = [bounds(source), bounds(sharedPrivateRange)];
-  return start < sharedEnd && sharedStart < end;
+  const [range, shared] = [boundsOf(source), boundsOf(sharedPrivateRange)];
+  return range.start < shared.end && shared.start < range.end;
+}
+
+function checkVpc(cluster: Cluster, report: Report): void {
+  const { vpcRange } = linodeSettings.of(cluster);
+  if (vpcRange === undefined) return;
+  const { start, end } = boundsOf(vpcRange);
+  const fail = (fault: string): void => report.error(cluster, "linode.vpcRange", fault);
+  if (!vpcRanges.map(boundsOf).some((allowed) => allowed.start <= start && end <= allowed.end)) {
+    fail(`Linode keeps VPCs inside ${vpcRanges.join(", ")}. Write a range such as 10.0.0.0/22.`);
+  }
+  if (end - start - reservedInSubnet < Math.max(1, cluster.hosts.length)) {
+    fail(`is too small for ${cluster.hosts.length} hosts and ${reservedInSubnet} reserved addresses. Widen it.`);
+  }
+  for (const host of representatives(cluster).filter(({ settings }) => settings.adopt.id !== undefined)) {
+    report.error(host, "adopt.id", "a running Linode cannot join a VPC. Remove this, or linode.vpcRange.");
+  }
 }
 
 function checkFirewalls(cluster: Cluster, report: Report): void {
   for (const [pool, { length }] of packedRules(cluster)) {
     if (length <= firewallLimits.rules) continue;
     const limit = `Linode takes ${firewallLimits.rules}, each of ${firewallLimits.addressesInRule} addresses`;
-    report.error(pool, "", `its firewall needs ${length} rules, and ${limit}. Join port ranges, or split the cluster.`);
+    report.error(
+      pool,
+      "",
+      `its firewall needs ${length} rules, and ${limit}. Join port ranges, or set linode.vpcRange.`,
+    );
   }
   const sources = new Set(firewallRules(cluster).map(({ source }) => source));
   for (const source of [...sources].filter(admitsNeighbours)) {
@@ -129,5 +152,6 @@ export function checkLinode(cluster: Cluster, report: Report): void {
     checkDisks(host, report);
     checkFirstBoot(cluster, host, report);
   }
+  checkVpc(cluster, report);
   checkFirewalls(cluster, report);
 }

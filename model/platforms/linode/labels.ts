@@ -16,7 +16,7 @@ export function linodeLabel(cluster: Cluster, host: Host): string {
   return labelPrefixOf(cluster, host) + host.name;
 }
 
-/** A label that suits a volume and a firewall alike. Where the name does not, a hash keeps what is left of it unique. */
+/** A label that suits a volume, a firewall or a VPC. Where the name does not, a hash keeps what is left of it unique. */
 function shortLabel(name: string): string {
   const clean = name.replace(/[^a-z0-9]+/gi, "-").replace(/^(?=\d)/, "n");
   if (clean === name && name.length <= maxShortLabel) return name;
@@ -30,6 +30,10 @@ export function volumeLabel(cluster: Cluster, host: Host, disk: Disk): string {
 
 export function firewallLabel(cluster: Cluster, pool: Pool): string {
   return shortLabel(`${cluster.name}-${pool.name}`);
+}
+
+export function vpcLabel(cluster: Cluster): string {
+  return shortLabel(cluster.name);
 }
 
 /** Linode's tags are plain words, so a value joins its key. */

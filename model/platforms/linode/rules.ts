@@ -1,6 +1,7 @@
 // Packs the cluster's rules into the few that a Cloud Firewall takes.
 import type { Cluster, Pool } from "../../cluster";
 import { firewallRules, formatPorts, type Rule } from "../../firewall";
+import { linodeSettings } from "./settings";
 
 export const firewallLimits = { rules: 25, addressesInRule: 255, portPiecesInRule: 15 } as const;
 
@@ -86,7 +87,10 @@ function packProtocol(protocol: Protocol, rules: readonly Rule[], hostCount: num
 
 /** The inbound rules of each pool that has hosts. A Linode takes one firewall, so each holds the common rules too. */
 export function packedRules(cluster: Cluster): Map<Pool, PackedRule[]> {
-  const rules = firewallRules(cluster);
+  const { vpcRange } = linodeSettings.of(cluster);
+  const rules = firewallRules(cluster).map((rule) =>
+    rule.source === "cluster" && vpcRange ? { ...rule, source: vpcRange } : rule,
+  );
   const packPool = ({ name }: Pool): PackedRule[] => {
     const own = rules.filter(({ pool }) => pool === undefined || pool === name);
     return protocols.all.flatMap((protocol) => packProtocol(protocol, own, cluster.hosts.length));

@@ -1,6 +1,6 @@
 import * as v from "valibot";
 import { anywhere, group, section, setting, topOnly } from "../../setting";
-import { flag, freeText, integer, matching } from "../../values";
+import { cidr, flag, freeText, integer, matching } from "../../values";
 
 const fieldName = matching(/^[a-z_]\w*$/i, "a field name of letters, digits and _");
 
@@ -10,6 +10,12 @@ export const linodeSettings = section("linode", {
     "delete",
     matching(/^[a-z][a-z0-9-]*$/, "a region's id, such as us-ord"),
     "The region's id, such as `us-ord`. A change replaces every host and volume.",
+  ),
+  vpcRange: setting(
+    topOnly,
+    "replace",
+    v.optional(cidr),
+    "Puts the hosts in a VPC of their own with this range, so that none waits for another. Without it, private addresses come from the range that the region shares.",
   ),
   labelPrefix: setting(
     anywhere,

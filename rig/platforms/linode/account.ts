@@ -20,6 +20,27 @@ export interface Config {
   root_device: string;
   devices: Record<string, Device>;
   helpers: Record<string, boolean>;
+  interfaces: VpcInterface[];
+}
+
+export interface VpcInterface {
+  id: number;
+  vpc_id: number;
+  subnet_id: number;
+  ipv4: { vpc: string; nat_1_1: string };
+}
+
+export interface Subnet {
+  id: number;
+  label: string;
+  ipv4: string;
+}
+
+export interface Vpc {
+  id: number;
+  label: string;
+  region: string;
+  subnets: Map<number, Subnet>;
 }
 
 /** What an image put on a disk. */
@@ -84,6 +105,7 @@ export class Account {
   readonly linodes = new Map<number, Linode>();
   readonly volumes = new Map<number, Volume>();
   readonly firewalls = new Map<number, Firewall>();
+  readonly vpcs = new Map<number, Vpc>();
   readonly events = new Map<number, AccountEvent>();
   private lastId = 41_000_000;
   private addressCount = 0;
@@ -126,7 +148,7 @@ export class Account {
     this.context.hosts.put({
       id: String(linode.id),
       name: linode.label,
-      addresses: addressesOf(linode),
+      addresses: allAddressesOf(linode),
       loginKeys: system.loginKeys,
       userData: cloudInit ? linode.userData : undefined,
       cloudInit,
@@ -136,6 +158,11 @@ export class Account {
         .map((volume) => ({ id: String(volume.id), sizeGiB: volume.size, devicePaths: [devicePathOf(volume)] })),
     });
   }
+}
+
+/** With those in a VPC, which the API does not list with the Linode. */
+export function allAddressesOf(linode: Linode): string[] {
+  return [...addressesOf(linode), ...(linode.booted?.interfaces ?? []).map(({ ipv4 }) => ipv4.vpc)];
 }
 
 /** Linode promises no order, so neighbours differ in which address comes first. */

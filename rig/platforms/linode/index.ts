@@ -1,11 +1,12 @@
 import type { ListedDisk, ListedMachine, StartStandIn } from "../../stand-in";
-import { Account, addressesOf, type Linode, type Volume } from "./account";
+import { Account, allAddressesOf, type Linode, type Volume } from "./account";
 import { routeFirewalls } from "./firewalls";
 import { boot, createLinode, deleteLinode, routeLinodes } from "./linodes";
 import { planOf, routePlans } from "./plans";
 import { EVENT_PAGE_SIZE, found, pageOf } from "./protocol";
 import { createConfig, createDisk, routeSystems } from "./systems";
 import { createVolume, routeVolumes } from "./volumes";
+import { routeVpcs } from "./vpcs";
 
 interface Settings {
   readonly image: string;
@@ -14,7 +15,7 @@ interface Settings {
 }
 
 function listMachine(linode: Linode): ListedMachine {
-  return { id: String(linode.id), name: linode.label, addresses: addressesOf(linode) };
+  return { id: String(linode.id), name: linode.label, addresses: allAddressesOf(linode) };
 }
 
 function listDisk(volume: Volume): ListedDisk {
@@ -50,6 +51,7 @@ function createOldLinode(account: Account, label: string): Linode {
     root_device: "/dev/sda",
     devices: { sda: { disk_id: root.id }, sdb: { disk_id: swap.id } },
     helpers: { network: true },
+    interfaces: [],
   });
   boot(account, linode, config.id);
   return linode;
@@ -60,7 +62,7 @@ export const startStandIn: StartStandIn = async (context) => {
   const account = new Account(context);
   const api = await context.serve({ errorBody: (_status, reason, field) => ({ errors: [{ reason, field }] }) });
   routePlans(api);
-  for (const route of [routeLinodes, routeSystems, routeVolumes, routeFirewalls]) route(api, account);
+  for (const route of [routeLinodes, routeSystems, routeVolumes, routeFirewalls, routeVpcs]) route(api, account);
   api.route("GET", "/v4/account/events", (request) => pageOf(request, account.events.values(), EVENT_PAGE_SIZE));
   api.route("GET", "/v4/account/events/:id", (request) => ({
     body: found(account.events.get(Number(request.param("id")))),
@@ -71,7 +73,7 @@ export const startStandIn: StartStandIn = async (context) => {
     machines: async () => [...account.linodes.values()].map(listMachine),
     disks: async () => [...account.volumes.values()].map(listDisk),
     leftovers: async () =>
-      (["linodes", "volumes", "firewalls"] as const).flatMap((kind) =>
+      (["linodes", "volumes", "firewalls", "vpcs"] as const).flatMap((kind) =>
         [...account[kind].values()].map(({ label }) => `${kind.slice(0, -1)} ${label}`),
       ),
     // Linode updates an image under its old id, so its API shows no difference.

@@ -4,6 +4,7 @@ import type { Account, Config, Disk, Linode } from "./account";
 import { usedMiB } from "./linodes";
 import { planOf } from "./plans";
 import { bodyOf, found, labelOf, now, pageOf, refuseIf } from "./protocol";
+import { joinSubnet, newInterface } from "./vpcs";
 
 const label = labelOf(1, 48, /./);
 
@@ -32,6 +33,8 @@ const configFields = v.object({
   helpers: v.optional(v.record(v.string(), v.boolean()), {}),
 });
 
+const newConfig = v.object({ ...configFields.entries, interfaces: v.nullish(v.array(newInterface), []) });
+
 export function createDisk(account: Account, linode: Linode, wanted: v.InferOutput<typeof newDisk>): Disk {
   refuseIf(usedMiB(linode) + wanted.size > planOf(linode.type).disk, "Insufficient space for this disk", "size");
   const { label, size, filesystem, image } = wanted;
@@ -45,17 +48,18 @@ export function createDisk(account: Account, linode: Linode, wanted: v.InferOutp
   return disk;
 }
 
-export function createConfig(account: Account, linode: Linode, wanted: v.InferOutput<typeof configFields>): Config {
+export function createConfig(account: Account, linode: Linode, wanted: v.InferOutput<typeof newConfig>): Config {
   for (const slot of Object.values(wanted.devices)) {
     refuseIf(slot?.disk_id && !linode.disks.has(slot.disk_id), "Disk not found on this Linode", "devices");
   }
-  const config = { id: account.nextId(), ...wanted };
+  const interfaces = wanted.interfaces.map((each) => joinSubnet(account, linode, each));
+  const config = { ...wanted, id: account.nextId(), interfaces };
   linode.configs.set(config.id, config);
   return config;
 }
 
 function describeConfig(config: Config): object {
-  return { ...config, run_level: "default", virt_mode: "paravirt", interfaces: [] };
+  return { ...config, run_level: "default", virt_mode: "paravirt" };
 }
 
 /** A Linode's own disks, and the configs that boot them. */
@@ -92,7 +96,7 @@ export function routeSystems(api: ApiServer, account: Account): void {
     pageOf(request, [...linodeOf(request).configs.values()].map(describeConfig)),
   );
   api.route("POST", `${path}/configs`, (request) => ({
-    body: describeConfig(createConfig(account, linodeOf(request), bodyOf(request, configFields))),
+    body: describeConfig(createConfig(account, linodeOf(request), bodyOf(request, newConfig))),
   }));
   api.route("GET", `${path}/configs/:part`, (request) => ({ body: describeConfig(configOf(request)) }));
   api.route("PUT", `${path}/configs/:part`, (request) => {

@@ -23,6 +23,13 @@ effectsTest({
     "rootDisk.type": { rejected: { rootDisk: { type: "ssd" } } },
     "disks.*.type": { rejected: client({ disks: { data: { type: "ssd" } } }) },
     "linode.region": { linode: { region: "eu-west" } },
+    // Clients cannot join from a VPC, so the edit also ends their use as Nomad's.
+    "linode.vpcRange": {
+      linode: { vpcRange: "10.8.0.0/24" },
+      profile: "ansible",
+      nomad: null,
+      tags: { "1a2b3c4d-us-ord": "" },
+    },
     "linode.labelPrefix": { linode: { labelPrefix: "team-" } },
     "linode.metadata": { linode: { metadata: false } },
     "linode.encryption": { linode: { encryption: false } },
