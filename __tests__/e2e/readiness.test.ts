@@ -2,6 +2,7 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { makeLoginKey } from "../../rig/login-key";
 import { run } from "../../rig/process";
+import { waitFor } from "../../rig/wait";
 import { base } from "./openstack/base";
 import { applyEdit, expectAnsibleReachesAll, useRig, withEdit } from "./support/rig";
 
@@ -41,6 +42,20 @@ describe("readiness", () => {
   it("stops a step that outlasts its deadline", async () => {
     rig().edit(({ steps }) => (steps[1] = { name: "Hang", run: "sleep 600", timeoutSeconds: 1 }));
     expect(await failedDeploy()).toContain("lab-web-1: NOT READY: step 2 (Hang) has not finished after 1 s");
+  });
+
+  it("never starts a step beside the run of it that a dropped connection left behind", async () => {
+    const { address } = rig().emitted.host("web_1");
+    const atConsole = (script: string) => rig().hosts.exec(address, script);
+    const run = "echo run >>/var/lib/runs; for i in $(seq 300); do [ -e /var/lib/release ] || sleep 1; done";
+    rig().edit(({ steps }) => (steps[1] = { name: "Slow", run, timeoutSeconds: 400 }));
+    const dropped = failedDeploy();
+    await waitFor("the step", () => atConsole("cat /var/lib/runs || true"));
+    await rig().hosts.dropSessions(address);
+    await dropped;
+
+    expect(await impatiently()).toContain("an earlier deploy is still at work");
+    expect(await atConsole("touch /var/lib/release; cat /var/lib/runs")).toBe("run\n");
   });
 
   it("goes on from the mended step, through two reboots, with a secret that is left nowhere", async () => {

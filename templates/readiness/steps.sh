@@ -14,16 +14,19 @@ want_steps_again() {
 
 # execute_step SECONDS SECRET_NAMES; in a subshell, so that only this step has the secrets.
 execute_step() (
+  seconds=$1
   for name in $2; do
     export "$(echo "$name" | tr '[:lower:]' '[:upper:]')=$(cat "$secrets/$name")"
   done
   chmod 700 "$state/step"
   case $(head -c 2 "$state/step") in
-    '#!') set -- "$1" "$state/step" ;;
-    *) set -- "$1" /bin/sh -e "$state/step" ;;
+    '#!') set -- "$state/step" ;;
+    *) set -- /bin/sh -e "$state/step" ;;
   esac
   cd /
-  MUSTER_HOST=$host timeout --kill-after=10 "$@" </dev/null 9>&-
+  # The step outlives a dropped connection, so timeout keeps the lock. A daemon that the step starts must not.
+  # shellcheck disable=SC2016
+  MUSTER_HOST=$host timeout --kill-after=10 "$seconds" /bin/sh -c 'exec "$@" 9>&-' step "$@" </dev/null
 )
 
 # run_step MARKER TITLE SECONDS reboot|stay SECRET_NAMES SCRIPT

@@ -9,7 +9,7 @@ export interface FaultsTest {
   quotaMessage: RegExp;
 }
 
-const slowStep = "echo started >>/var/lib/slow; sleep 600";
+const slowStep = "echo started >>/var/lib/slow; until [ -e /var/lib/release ]; do sleep 1; done";
 
 /** Each test adds hosts while something goes wrong, and then deploys again. */
 export function faultsTest({ base, quotaMessage }: FaultsTest) {
@@ -107,6 +107,7 @@ export function faultsTest({ base, quotaMessage }: FaultsTest) {
       const { deploy, address } = await deployUntilMidStep();
       await rig().hosts.dropSessions(address);
       expect((await deploy.result).exitCode).toBe(1);
+      await rig().hosts.exec(address, "touch /var/lib/release");
       await expectConvergence();
       expect(await rig().hosts.exec(address, "cat /var/lib/slow")).toBe("started\nended\n");
     });
@@ -124,6 +125,7 @@ export function faultsTest({ base, quotaMessage }: FaultsTest) {
       const { deploy, address } = await deployUntilMidStep();
       deploy.child.kill("SIGINT");
       expect((await deploy.result).output).toContain("Interrupt received");
+      await rig().hosts.exec(address, "touch /var/lib/release");
       await expectConvergence();
       expect(await rig().hosts.exec(address, "cat /var/lib/slow")).toBe("started\nended\n");
     });
