@@ -43,6 +43,7 @@ describeOn("azure", "scale sets for Muchos", () => {
       `[general]\r\nproxy_hostname=${proxy}\r\naccumulo_password = hunter2\r\n[nodes]\r\n# mine\r\n${nodes}\r\n`;
     mkdirSync(conf, { recursive: true });
     writeFileSync(props, theirs("old", "old = worker"), { mode: 0o600 });
+    rig().env.CDKTF_OUTDIR = join(rig().directory, "cdktf.out");
     const { exitCode, output } = await rig().muster("files", "lake", "--into", join(conf, ".."));
 
     expect({ exitCode, output }).toEqual({ exitCode: 0, output: expect.stringContaining('"cluster_type = azure"') });
