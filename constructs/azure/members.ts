@@ -1,9 +1,9 @@
-import { DataResource } from "cdktf";
 import { Construct } from "constructs";
 import type { Cluster, Host, Pool } from "../../model/cluster";
 import { leadersOf } from "../../model/platforms/azure/layout";
 import { azureSettings } from "../../model/platforms/azure/settings";
 import { addressOf, local, pin, RawBlocks } from "../elements";
+import { TerraformData } from "../terraform-data";
 import { interpolate, quoted } from "../text";
 import { condition, remember } from "./records";
 
@@ -144,7 +144,7 @@ export class Members extends Construct {
     // timestamp() is unknown until the apply, so a shortage never blocks the plan that would mend it.
     const isFullAtApply = condition(`${isFull} ? true : timestamp() == ""`, shortage);
 
-    const gate = pin(new DataResource(this, `${prefix}_whole`));
+    const gate = pin(new TerraformData(this, `${prefix}_whole`));
     gate.addOverride("lifecycle.precondition", [...leadersLive, ...(mayClash ? [leadersDiffer] : []), isFullAtApply]);
     return addressOf(gate);
   }

@@ -6,12 +6,13 @@ import { ResourceGroup } from "@cdktf/provider-azurerm/lib/resource-group";
 import { Subnet } from "@cdktf/provider-azurerm/lib/subnet";
 import { SubnetNatGatewayAssociation } from "@cdktf/provider-azurerm/lib/subnet-nat-gateway-association";
 import { VirtualNetwork } from "@cdktf/provider-azurerm/lib/virtual-network";
-import { DataResource, type TerraformResource } from "cdktf";
+import type { TerraformResource } from "cdktf";
 import { Construct } from "constructs";
 import type { Cluster } from "../../model/cluster";
 import { namesOf, wantsPublicAddress } from "../../model/platforms/azure/layout";
 import { azureSettings } from "../../model/platforms/azure/settings";
 import { addressOf, pin, RawBlocks } from "../elements";
+import { TerraformData } from "../terraform-data";
 import { interpolate, literal } from "../text";
 
 /** Where a resource is made. */
@@ -67,9 +68,8 @@ export class Network extends Construct {
       this.subnetRange = subnet.cidr;
     }
 
-    const marker = pin(new DataResource(this, "subnet"));
-    marker.addOverride("input", `${names.networkGroup}/${names.network}/${names.subnet}`);
-    this.subnetMarker = addressOf(marker);
+    const input = `${names.networkGroup}/${names.network}/${names.subnet}`;
+    this.subnetMarker = addressOf(pin(new TerraformData(this, "subnet", { input })));
     const needsGateway = !subnet.existing && (subnet.natGateway ?? !cluster.hosts.every(wantsPublicAddress));
     this.wayOut = needsGateway ? this.natGateway(tags) : [];
   }

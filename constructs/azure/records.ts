@@ -1,6 +1,6 @@
-import { DataResource } from "cdktf";
 import type { Construct } from "constructs";
 import { pin } from "../elements";
+import { TerraformData } from "../terraform-data";
 import { interpolate } from "../text";
 
 /** A `precondition`, `postcondition` or `assert`. The message is a template, so it may hold expressions. */
@@ -9,8 +9,6 @@ export function condition(expression: string, message: string): object {
 }
 
 /** Keeps a value in the state as it was when first deployed. It is read back as the resource's `output`. */
-export function remember(scope: Construct, id: string, value: string | number): DataResource {
-  const record = pin(new DataResource(scope, id, { lifecycle: { ignoreChanges: ["input"] } }));
-  record.addOverride("input", value);
-  return record;
+export function remember(scope: Construct, id: string, value: string | number): TerraformData {
+  return pin(new TerraformData(scope, id, { input: value, lifecycle: { ignoreChanges: ["input"] } }));
 }

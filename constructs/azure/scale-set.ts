@@ -3,13 +3,13 @@ import {
   LinuxVirtualMachineScaleSet,
   type LinuxVirtualMachineScaleSetNetworkInterface,
 } from "@cdktf/provider-azurerm/lib/linux-virtual-machine-scale-set";
-import { DataResource } from "cdktf";
 import { Construct } from "constructs";
 import type { Host } from "../../model/cluster";
 import { dataDiskType, lunOf, scaleSetPlace, wantsPublicAddress } from "../../model/platforms/azure/layout";
 import { azureDiskSettings, azureSettings } from "../../model/platforms/azure/settings";
 import { addressOf, importAs, local, pin } from "../elements";
 import type { Machine } from "../machine";
+import { TerraformData } from "../terraform-data";
 import { interpolate } from "../text";
 import { devicesAt, holdLun } from "./disks";
 import { foreignFields, hasAcceleratedNetworking, machineConfig, originFields, type PoolProps } from "./machine-config";
@@ -171,7 +171,7 @@ export class ScaleSet extends Construct {
    */
   private awaitDisks(after: string): string[] {
     const { group, name } = scaleSetPlace(this.props.context.cluster, this.props.pool);
-    const gate = pin(new DataResource(this, `${this.node.id}_disks`));
+    const gate = pin(new TerraformData(this, `${this.node.id}_disks`));
     gate.addOverride(
       "triggers_replace",
       this.model.disks.map((disk) => `${disk.name} ${disk.settings.sizeGiB}`).join(),
