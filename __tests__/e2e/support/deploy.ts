@@ -10,11 +10,13 @@ export interface DeployTest {
   pool: string;
   /** Merged over the example. */
   edits?: FileSettings;
+  /** A whole file, for a platform that has no example with this profile. `example` is then only its name. */
+  file?: FileSettings;
 }
 
 /** An example's whole life, with the real cdktf, Terraform, provider and Ansible. */
-export function deployTest({ example: name, pool, edits = {} }: DeployTest) {
-  const settings = example(name, edits);
+export function deployTest({ example: name, pool, edits = {}, file }: DeployTest) {
+  const settings = file ?? example(name, edits);
 
   describeOn(settings.platform, `the example ${name}`, () => {
     const rig = useRig(name, settings);

@@ -16,7 +16,8 @@ export const planReading: PlanReading = {
   correct(outcome, plan) {
     const sizeIn = (state: any) => state.triggers_replace.at(-1);
     const grown = plan.filter(
-      ({ name, action, before, after }) => name.endsWith("_size") && action === "replace" && sizeIn(before) !== sizeIn(after),
+      ({ name, action, before, after }) =>
+        name.endsWith("_size") && action === "replace" && sizeIn(before) !== sizeIn(after),
     );
     return { ...Object.fromEntries(grown.map(({ name }) => [name.replace(/_size$/, ""), "changed"])), ...outcome };
   },

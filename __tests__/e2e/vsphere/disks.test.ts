@@ -36,7 +36,9 @@ describeOn("vsphere", "disks on vSphere", () => {
     const { VSPHERE_SERVER, VSPHERE_USER, VSPHERE_PASSWORD } = rig().env;
     const env = { ...rig().env, GOVC_URL: `${VSPHERE_USER}:${VSPHERE_PASSWORD}@${VSPHERE_SERVER}` };
     const machine = (await rig().machine("db_1")).id;
-    await run("govc", ["vm.disk.create", "-vm", machine, "-ds", "ssd", "-name", "lab-disks/volume", "-size", "1G"], { env });
+    await run("govc", ["vm.disk.create", "-vm", machine, "-ds", "ssd", "-name", "lab-disks/volume", "-size", "1G"], {
+      env,
+    });
 
     expect(await refusalOf(() => undefined)).toContain("would lose a disk that Muster did not attach");
     rig().edit(({ vsphere }) => (vsphere.keepForeignDisks = true));
@@ -57,7 +59,9 @@ describeOn("vsphere", "disks on vSphere", () => {
     const lost = "would lose a disk that Muster did not attach";
     expect(await refusalOf(adopting({ adopt: { id: machine.id } }))).toContain(lost);
     expect(await refusalOf(adopting({ ...withDisk(disk.id), generation: 1 }))).toContain(lost);
-    expect(await refusalOf(adopting(withDisk("[ssd] lab-disks/volume.vmdk")))).toContain("would not hold its disk data");
+    expect(await refusalOf(adopting(withDisk("[ssd] lab-disks/volume.vmdk")))).toContain(
+      "would not hold its disk data",
+    );
   });
 
   it("neither restarts nor resizes an adopted machine, yet grows its disk and adds another", async () => {

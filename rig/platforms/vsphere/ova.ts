@@ -10,7 +10,7 @@ export async function substituteOva(context: RigContext): Promise<void> {
   const document = parseDocument(await readFile(context.environmentFile, "utf8"));
   if (!document.hasIn(["vsphere", "ova", "url"])) return;
 
-  await writeFile(join(context.directory, "disk.vmdk"), Buffer.alloc(512));
+  await writeFile(join(context.directory, "disk.raw"), Buffer.alloc(512));
   const file = join(context.directory, "blank.ova");
   await run("tar", [
     "--format=ustar",
@@ -21,7 +21,7 @@ export async function substituteOva(context: RigContext): Promise<void> {
     "appliance.ovf",
     "-C",
     context.directory,
-    "disk.vmdk",
+    "disk.raw",
   ]);
   const body = await readFile(file);
   const mirror = await context.serve({ tls: true });

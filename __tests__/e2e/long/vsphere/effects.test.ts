@@ -26,7 +26,10 @@ effectsTest({
   pool: "node",
   ...planReading,
   rows: {
-    profile: { profile: "kubernetes", pools: { leased: { roles: ["control-plane", "etcd"] }, node: { roles: ["node"] } } },
+    profile: {
+      profile: "kubernetes",
+      pools: { leased: { roles: ["control-plane", "etcd"] }, node: { roles: ["node"] } },
+    },
     image: { image: "templates/rocky-10" },
     size: { rejected: { size: "large" } },
     zones: { rejected: { zones: ["east"] } },
@@ -34,7 +37,9 @@ effectsTest({
     "disks.*.type": onDisk({ type: "eagerZeroedThick" }),
     "disks.*.vsphere.datastore": onDisk({ vsphere: { datastore: "bulk" } }),
     "disks.*.vsphere.unit": onDisk({ vsphere: { unit: 1 } }),
-    "vsphere.datacenter": { provenBy: "the unit test of what replaces a machine and its disks; the stand-in has one datacenter" },
+    "vsphere.datacenter": {
+      provenBy: "the unit test of what replaces a machine and its disks; the stand-in has one datacenter",
+    },
     "vsphere.cluster": onNodes({ cluster: "second" }),
     "vsphere.resourcePool": onNodes({ resourcePool: "teams/data" }),
     "vsphere.esxiHost": onHost({ esxiHost: "esxi7.example.org" }),

@@ -86,6 +86,9 @@ func (v *vcenter) intercept(ctx *simulator.Context, method *simulator.Method) (m
 		if request.Version == "" {
 			forgetReported(ctx, ctx.Session.Get(request.This).(*simulator.PropertyCollector))
 		}
+	case *types.CloneVM_Task:
+		// The simulator marks what it deploys from a library as a template too.
+		request.Spec.Template = v.simulator.Map.Get(request.Folder).(mo.Entity).Entity().Name == libraryFolder
 	case *types.UpgradeVM_Task:
 		if machine := v.simulator.Map.Get(request.This).(*simulator.VirtualMachine); machine.Config.Version == request.Version {
 			method.This = v.simulator.Map.Put(&upToDate{}).Reference()

@@ -25,7 +25,10 @@ type inventory struct {
 	Folder, ResourcePool, Image, Library string
 }
 
-const templateGiB = 8
+const (
+	templateGiB   = 8
+	libraryFolder = "library-items"
+)
 
 // provide makes whatever part of the inventory it has not made before.
 func (v *vcenter) provide(wanted inventory) bool {
@@ -110,7 +113,7 @@ func (v *vcenter) publish(wanted inventory) {
 			Name:      image,
 			Library:   must(libraries.GetLibraryByName(background, libraryName)).ID,
 			SourceVM:  source.Reference().Value,
-			Placement: &vapi.Placement{Folder: v.folder("library-items").Reference().Value, ResourcePool: pool},
+			Placement: &vapi.Placement{Folder: v.folder(libraryFolder).Reference().Value, ResourcePool: pool},
 		}))
 	})
 }
