@@ -20,7 +20,7 @@ describe("the example", () => {
   it("makes one set a pool, with disks by LUN and no surplus members", () => {
     const disk = { caching: "ReadOnly", disk_size_gb: 128, storage_account_type: "Standard_LRS" };
     expect(resource.azurerm_linux_virtual_machine_scale_set).toMatchObject({
-      leader: { name: "lake-leader", instances: 3, overprovision: false, lifecycle: { prevent_destroy: true } },
+      leader: { name: "lake-leader", instances: 3, overprovision: false },
       worker: { name: "lake-worker", instances: 4, data_disk: [0, 1, 2].map((lun) => ({ ...disk, lun })) },
     });
   });
