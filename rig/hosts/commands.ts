@@ -1,4 +1,4 @@
-import { cpSync, symlinkSync } from "node:fs";
+import { chmodSync, cpSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 
 /** Each script in commands/, and the further names that it answers to. */
@@ -15,6 +15,9 @@ const aliases: Readonly<Record<string, readonly string[]>> = {
 /** Fills the folder that a host sees as /usr/local/sbin, ahead of the real programs. */
 export function installCommands(directory: string): void {
   cpSync(join(__dirname, "commands"), directory, { recursive: true });
+  // When a user other than root starts the rig, the machine's sudo does not belong to the namespace's root.
+  cpSync("/usr/bin/sudo", join(directory, "sudo"));
+  chmodSync(join(directory, "sudo"), 0o4755);
   for (const [script, names] of Object.entries(aliases)) {
     for (const name of names) symlinkSync(script, join(directory, name));
   }
