@@ -1,11 +1,13 @@
 // Everything from the first boot to healthy operators.
 import { TerraformOutput, type TerraformResource } from "cdktf";
+import { protectionOf } from "../../model/protection";
 import { template } from "../../model/templates";
 import { domainOf, nodeAddress, roleOf, type NodeRole } from "../../profiles/openshift4/nodes";
 import { renderSealedSecrets } from "../../profiles/openshift4/sealed-secrets";
 import { openshift4Settings } from "../../profiles/openshift4/settings";
-import { pin } from "../elements";
+import { addressOf, pin } from "../elements";
 import type { Machine } from "../machine";
+import { TerraformData } from "../terraform-data";
 import { expressionOf, interpolate, slotFor } from "../text";
 import { runAfter, type Helper } from "./helper";
 import { kubeconfig, readInput } from "./inputs";
@@ -42,9 +44,22 @@ function installSealedSecrets(helper: Helper, after: TerraformResource): Terrafo
   });
 }
 
+/** Terraform prints this name when it refuses a plan, so the name carries the remedy. */
+const endedId = "bootstrapping_has_ended__set_bootstrap_done_under_openshift4";
+
+/** For the time between the end of bootstrapping and the deploy that deletes the machine. */
+function closeBootstrap(scope: Helper, machine: Machine, bootstrapped: TerraformResource): void {
+  // Without this, a plan would make the machine again after someone has deleted it by hand.
+  const lifecycle = { preventDestroy: protectionOf(scope.cluster).enforced };
+  const ended = pin(new TerraformData(scope, endedId, { input: nextStep, triggersReplace: machine.id, lifecycle }));
+  runAfter(ended, [bootstrapped]);
+  // Known only once the resource exists, so the advice never shows while following it would break the installation.
+  pin(new TerraformOutput(scope, "next_step", { value: interpolate(`${addressOf(ended)}.output`) }));
+}
+
 export function install(helper: Helper, machines: readonly Machine[], { offer, done: prepared }: Preparation): void {
   const { cluster } = helper;
-  const { bootstrap, sealedSecrets, timeouts } = openshift4Settings.of(cluster);
+  const { sealedSecrets, timeouts } = openshift4Settings.of(cluster);
   const [first, members] = [
     playing(machines, "bootstrap", "control-plane"),
     playing(machines, "control-plane", "compute"),
@@ -90,7 +105,5 @@ export function install(helper: Helper, machines: readonly Machine[], { offer, d
   const domain = domainOf(cluster);
   pin(new TerraformOutput(helper, "api_url", { value: `https://api.${domain}:6443` }));
   pin(new TerraformOutput(helper, "console_url", { value: `https://console-openshift-console.apps.${domain}` }));
-  // The reference keeps this advice out of the outputs for as long as following it would break the installation.
-  const advice = `${expressionOf(helper, idOf(bootstrapped))} != "" ? ${JSON.stringify(nextStep)} : ""`;
-  if (bootstrap === "pending") pin(new TerraformOutput(helper, "next_step", { value: interpolate(advice) }));
+  for (const machine of playing(machines, "bootstrap")) closeBootstrap(helper, machine, bootstrapped);
 }

@@ -7,7 +7,17 @@ import { clientRequest, isApproved, servingRequest, submit } from "../../../rig/
 import { waitFor } from "../../../rig/wait";
 import { example } from "../../support/clusters";
 import { applyEdit, hostsIn, summary, useRig, withEdit } from "../support/rig";
-import { balancedTo, domain, expectOrder, helper, machineNames, nodeNames, openShift, refusal } from "./support";
+import {
+  balancedTo,
+  deadlines,
+  domain,
+  expectOrder,
+  helper,
+  machineNames,
+  nodeNames,
+  openShift,
+  refusal,
+} from "./support";
 
 jest.mock("../../../constructs/vsphere", () => jest.requireActual("./plain-machines"));
 jest.mock("../../../rig/platforms/vsphere", () => jest.requireActual("./plain-machines"));
@@ -32,7 +42,7 @@ const forged = {
 } as const;
 
 describe("OpenShift 4, with real BIND, HAProxy, httpd and kube-apiserver", () => {
-  const rig = useRig("oak", example("vsphere-openshift"));
+  const rig = useRig("oak", example("vsphere-openshift", deadlines));
   const ignitionUrl = `http://${helper}:8080/bootstrap.ign`;
   const installed = (name: string) => join(openShift(rig()).installDirectory, name);
   const masters = ["master1", "master2", "master3"];
@@ -235,7 +245,10 @@ describe("OpenShift 4, with real BIND, HAProxy, httpd and kube-apiserver", () =>
   });
 
   it("refuses another domain, which would replace the control plane", async () => {
-    const move = (file: any) => (file.domain = `new.${domain}`) && (file.openshift4.dns.zone = domain);
+    const move = (file: any) => {
+      file.domain = `new.${domain}`;
+      file.openshift4.dns.zone = domain;
+    };
     expect(await withEdit(rig(), move, () => refusal(rig(), "plan"))).toContain("Instance cannot be destroyed");
   });
 

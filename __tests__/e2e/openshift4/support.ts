@@ -4,6 +4,11 @@ import type { Rig } from "../../../rig/rig";
 export const domain = "oak.example.com";
 export const helper = "192.0.2.10";
 
+/** A stuck wait then fails with its reason, before the test's own limit ends it with none. */
+export const deadlines = {
+  openshift4: { timeouts: { bootSeconds: 300, bootstrapSeconds: 300, nodesSeconds: 300, operatorsSeconds: 300 } },
+};
+
 export function openShift(rig: Rig) {
   const { world, installDirectory } = rig.profile as OpenShiftServices;
   return { ...world, world, installDirectory };

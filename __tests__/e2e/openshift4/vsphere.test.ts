@@ -1,4 +1,5 @@
-import { rmSync } from "node:fs";
+import { rmSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
 import { writeInstallDirectory } from "../../../rig/profiles/openshift4/installer";
 import { example } from "../../support/clusters";
 import {
@@ -10,10 +11,10 @@ import {
   summary,
   useRig,
 } from "../support/rig";
-import { expectOrder, machineNames, nodeNames, openShift } from "./support";
+import { deadlines, expectOrder, machineNames, nodeNames, openShift, refusal } from "./support";
 
 describeOn("vsphere", "OpenShift 4 with the vSphere provider", () => {
-  const rig = useRig("vsphere-openshift", example("vsphere-openshift"));
+  const rig = useRig("vsphere-openshift", example("vsphere-openshift", deadlines));
   const nodes = ["master1", "master2", "master3", "worker1", "worker2"];
 
   it("boots nodes that install themselves from guestinfo", async () => {
@@ -36,6 +37,15 @@ describeOn("vsphere", "OpenShift 4 with the vSphere provider", () => {
       "replace null_resource.offer_ignition",
     ]);
     expect(events.slice(seen)).toEqual([]);
+  });
+
+  it("refuses to make the bootstrap machine again, even if someone has deleted it", async () => {
+    const { terraform } = rig();
+    const state = (await terraform.run("state", "pull")).stdout;
+    // To a plan, a forgotten machine and a deleted one are the same, and this one is still needed below.
+    await terraform.run("state", "rm", "vsphere_virtual_machine.bootstrap_1");
+    expect(await refusal(rig(), "plan")).toContain("bootstrapping_has_ended__set_bootstrap_done");
+    writeFileSync(join(rig().directory, "state", `${rig().name}.tfstate`), state);
   });
 
   it("deletes the bootstrap machine alone when the file says done", async () => {

@@ -34,11 +34,16 @@ export class Guests implements TestHosts {
   private async operate(): Promise<void> {
     while (!this.isStopped) {
       await sleep(passMilliseconds);
-      const masters = [...this.nodes.values()].filter(({ role, hasRegistered }) => role === "master" && hasRegistered);
-      if (masters.length === 0) continue;
-      this.hasBootstrapped ||= await reportBootstrap(this.world, masters.length);
-      await reportOperators(this.world);
-      await reportDeployments(this.world);
+      // Like a real controller, it makes up for a failed pass with the next.
+      await this.pass().catch((error) => console.error("The stand-in operators failed:", error));
     }
+  }
+
+  private async pass(): Promise<void> {
+    const masters = [...this.nodes.values()].filter(({ role, hasRegistered }) => role === "master" && hasRegistered);
+    if (masters.length === 0) return;
+    this.hasBootstrapped ||= await reportBootstrap(this.world, masters.length);
+    await reportOperators(this.world);
+    await reportDeployments(this.world);
   }
 }

@@ -2,7 +2,7 @@
 
 # expiry_of IGNITION_FILE: when the first of the installer's own certificates runs out, in seconds since 1970.
 expiry_of() {
-  jq -r '.storage.files[] | select(.path | test("^/opt/openshift/tls/.*[.]crt$")).contents.source
+  jq -r '.storage.files[] | select(.path | test("^/opt/openshift/tls/.*[.]crt$")).contents.source // empty
       | sub("^data:[^,]*,"; "") | @base64d' "$1" |
     openssl crl2pkcs7 -nocrl -certfile /dev/stdin | openssl pkcs7 -print_certs -text -noout |
     sed -n 's/^ *Not After : //p' | date -f - +%s | sort -n | sed -n 1p | grep .
