@@ -73,9 +73,12 @@ export function compareHosts(before: Cluster | undefined, after: Cluster): HostC
   const changes: Change[] = [];
   const newHostsOnly = new Set<string>();
   const dropped = before ? droppedKeys(before, after) : new Set();
+  const wasGuarded = new Set(before && protectionOf(before).guarded);
   const record = (host: Host, disk: Disk | undefined, action: Action, causes: string[]): void => {
     const { id, guarded } = disk ?? host;
-    const refused = action === "deleted" ? dropped.has(id) : action === "replaced" && guarded;
+    // Only what was guarded at the last deploy has a witness to refuse its replacement. What is imported needs none.
+    const isWatched = wasGuarded.has(id) || (disk ? disk.adoptedId : host.settings.adopt.id) !== undefined;
+    const refused = action === "deleted" ? dropped.has(id) : action === "replaced" && guarded && isWatched;
     changes.push({ id, host: host.name, disk: disk?.name, action, causes, refused });
   };
   const addDisk = (host: Host, disk: Disk, cause: string): void =>
