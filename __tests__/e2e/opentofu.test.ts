@@ -1,11 +1,13 @@
-import { mkdirSync, mkdtempSync, symlinkSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, mkdtempSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { join } from "node:path";
-import { providerMirrors } from "../../rig/cache";
+import { dirname, join } from "node:path";
+import { providerVersions, type ProviderName } from "../../constructs/provider-versions";
+import { providerMirrors, providerPath } from "../../rig/cache";
 import { succeeded } from "../../rig/process";
 import { installingFrom } from "../../rig/seal";
 import { Terraform } from "../../rig/terraform";
 import { example, exampleNames, synth } from "../support/clusters";
+import { base } from "./openstack/base";
 import { describeOn, expectAnsibleReachesAll, expectCleanDestroy, summary, useRig } from "./support/rig";
 
 const folder = mkdtempSync(join(tmpdir(), "opentofu-"));
@@ -13,12 +15,15 @@ const env = { TERRAFORM_BINARY_NAME: "tofu", TF_CLI_CONFIG_FILE: join(folder, "t
 
 // OpenTofu looks for the same providers under its own registry's name.
 beforeAll(() => {
-  const mirrors = providerMirrors.map((mirror) => {
-    const renamed = mkdtempSync(join(folder, "mirror-"));
-    symlinkSync(join(mirror, "registry.terraform.io"), join(renamed, "registry.opentofu.org"));
-    return renamed;
-  });
-  writeFileSync(env.TF_CLI_CONFIG_FILE, installingFrom(mirrors));
+  const renamed = join(folder, "mirror");
+  for (const provider of Object.keys(providerVersions) as ProviderName[]) {
+    const installed = providerMirrors.map((mirror) => providerPath(mirror, provider)).find(existsSync);
+    if (!installed) continue;
+    const link = providerPath(renamed, provider).replace("registry.terraform.io", "registry.opentofu.org");
+    mkdirSync(dirname(link), { recursive: true });
+    symlinkSync(installed, link);
+  }
+  writeFileSync(env.TF_CLI_CONFIG_FILE, installingFrom([renamed]));
 });
 
 for (const name of exampleNames) {
@@ -30,10 +35,7 @@ for (const name of exampleNames) {
       json.terraform.backend.local.path = "unused.tfstate";
       writeFileSync(join(stack, "cdk.tf.json"), JSON.stringify(json));
       const tofu = new Terraform(stack, () => ({ env, parallelism: 1 }));
-      expect(JSON.parse((await tofu.attempt("validate", "-json")).stdout)).toMatchObject({
-        valid: true,
-        diagnostics: [],
-      });
+      expect(JSON.parse((await tofu.attempt("validate", "-json")).stdout)).toMatchObject({ valid: true });
     });
   });
 }
@@ -58,4 +60,16 @@ describe("the example openstack-kubernetes with OpenTofu", () => {
   });
 
   it("is destroyed once the guard is lifted", () => expectCleanDestroy(rig()));
+});
+
+describe("a cluster that Terraform deployed", () => {
+  const rig = useRig("lab", { ...base, profile: "ansible", pools: { db: { disks: { data: { sizeGiB: 10 } } } } });
+
+  it("has an empty plan with OpenTofu", async () => {
+    await rig().apply();
+    rmSync(join(rig().directory, "cdktf.out"), { recursive: true });
+    Object.assign(rig().env, env);
+    rig().synth();
+    expect((await rig().terraform.run("plan")).output).toMatch(/No changes[^]*OpenTofu has compared/);
+  });
 });

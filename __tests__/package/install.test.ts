@@ -1,29 +1,10 @@
 // Needs the npm registry, so it runs apart from the unit tests and outside the rig.
-import { execFileSync, spawnSync } from "node:child_process";
-import { copyFileSync, existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { spawnSync } from "node:child_process";
+import { copyFileSync, existsSync, mkdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { packageRoot } from "../../model/templates";
-
-jest.setTimeout(900_000);
-const work = mkdtempSync(join(tmpdir(), "muster-package-"));
-afterAll(() => rmSync(work, { recursive: true, force: true }));
-
-// As from a user's shell: nothing of the npm run that started this test.
-const env = {
-  ...Object.fromEntries(Object.entries(process.env).filter(([name]) => !/^(npm_|INIT_CWD|NODE_ENV)/.test(name))),
-  PATH: process.env
-    .PATH!.split(":")
-    .filter((folder) => !folder.includes("node_modules"))
-    .join(":"),
-  CHECKPOINT_DISABLE: "1",
-  DISABLE_VERSION_CHECK: "1",
-};
-const run = (cwd: string, program: string, ...args: string[]) =>
-  execFileSync(program, args, { cwd, env, encoding: "utf8", stdio: "pipe" });
-const stackOf = (project: string, name: string) =>
-  JSON.parse(readFileSync(join(project, "cdktf.out/stacks", name, "cdk.tf.json"), "utf8"));
+import { env, run, stackOf, work } from "./shell";
 
 const sources = {
   tarball: () => join(work, run(packageRoot, "npm", "pack", "--silent", "--pack-destination", work).trim()),
