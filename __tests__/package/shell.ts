@@ -21,4 +21,3 @@ export const run = (cwd: string, program: string, ...args: string[]) =>
   execFileSync(program, args, { cwd, env, encoding: "utf8", stdio: "pipe" });
 export const stackOf = (project: string, name: string) =>
   JSON.parse(readFileSync(join(project, "cdktf.out/stacks", name, "cdk.tf.json"), "utf8"));
-

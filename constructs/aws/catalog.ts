@@ -4,7 +4,7 @@ import { DataAwsEc2InstanceTypeOfferings } from "@cdktf/provider-aws/lib/data-aw
 import { Construct } from "constructs";
 import type { Cluster, Host } from "../../model/cluster";
 import { isImageId } from "../../model/platforms/aws";
-import { awsSettings } from "../../model/platforms/aws-settings";
+import { awsSettings } from "../../model/platforms/aws/settings";
 import { addressOf, local, once, pin } from "../elements";
 import { interpolate, literal } from "../text";
 

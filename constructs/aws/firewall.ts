@@ -5,7 +5,7 @@ import { VpcSecurityGroupIngressRule } from "@cdktf/provider-aws/lib/vpc-securit
 import { Construct } from "constructs";
 import type { Cluster, Host } from "../../model/cluster";
 import { firewallRules, type Rule } from "../../model/firewall";
-import { awsSettings } from "../../model/platforms/aws-settings";
+import { awsSettings } from "../../model/platforms/aws/settings";
 import { addressOf, once, pin } from "../elements";
 import { interpolate, literal } from "../text";
 import { clusterTags } from "./tags";

@@ -2,14 +2,15 @@ import { DataAwsNetworkInterface } from "@cdktf/provider-aws/lib/data-aws-networ
 import { Ec2InstanceState } from "@cdktf/provider-aws/lib/ec2-instance-state";
 import { Instance, type InstanceConfig } from "@cdktf/provider-aws/lib/instance";
 import { KeyPair } from "@cdktf/provider-aws/lib/key-pair";
-import { DataResource, type TerraformCondition } from "cdktf";
+import type { TerraformCondition } from "cdktf";
 import { Construct } from "constructs";
 import type { Host } from "../../model/cluster";
 import { disksTag, mayLoseVolume } from "../../model/platforms/aws";
-import { awsRootDiskSettings, awsSettings } from "../../model/platforms/aws-settings";
-import { instanceStoreDevice, isInstanceStore, performanceOf } from "../../model/platforms/aws-volumes";
+import { awsRootDiskSettings, awsSettings } from "../../model/platforms/aws/settings";
+import { instanceStoreDevice, isInstanceStore, performanceOf } from "../../model/platforms/aws/volumes";
 import { addressOf, importAs, local, once, pin } from "../elements";
 import type { BuildContext, Machine } from "../machine";
+import { TerraformData } from "../terraform-data";
 import { interpolate, literal } from "../text";
 import { findAdopted } from "./adoption";
 import { noImage, type Catalog } from "./catalog";
@@ -162,9 +163,7 @@ export class Hosts extends Construct {
   /** EC2 cannot change the type of a Spot instance, though the provider would try. */
   private spotSizeMarker(host: Host): string[] {
     if (!awsSettings.of(host).spot) return [];
-    const marker = pin(new DataResource(this, `${host.id}_spot_size`));
-    marker.addOverride("input", host.settings.size);
-    return [addressOf(marker)];
+    return [addressOf(pin(new TerraformData(this, `${host.id}_spot_size`, { input: host.settings.size })))];
   }
 
   /**

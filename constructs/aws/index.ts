@@ -1,5 +1,5 @@
 import { AwsProvider } from "@cdktf/provider-aws/lib/provider";
-import { awsSettings } from "../../model/platforms/aws-settings";
+import { awsSettings } from "../../model/platforms/aws/settings";
 import type { PlatformBuilder } from "../machine";
 import { Catalog } from "./catalog";
 import { Disks } from "./disks";

@@ -1,11 +1,12 @@
 import { Eip } from "@cdktf/provider-aws/lib/eip";
 import { NetworkInterface } from "@cdktf/provider-aws/lib/network-interface";
-import { DataResource } from "cdktf";
+import { Token } from "cdktf";
 import { Construct } from "constructs";
 import type { Host } from "../../model/cluster";
-import { awsSettings } from "../../model/platforms/aws-settings";
+import { awsSettings } from "../../model/platforms/aws/settings";
 import { addressOf, pin } from "../elements";
 import type { BuildContext } from "../machine";
+import { TerraformData } from "../terraform-data";
 import { interpolate, slot } from "../text";
 import { importIfFound } from "./adoption";
 import type { Catalog } from "./catalog";
@@ -48,6 +49,7 @@ export class Network extends Construct {
     const resource = pin(
       new NetworkInterface(this, `${host.id}_interface`, {
         subnetId: interpolate(`${place}.subnet`),
+        privateIps: Token.asList(interpolate(`${place}.addresses`)),
         securityGroups: firewall.groupIdsOf(host),
         tags,
         lifecycle: {
@@ -57,7 +59,6 @@ export class Network extends Construct {
         },
       }),
     );
-    resource.addOverride("private_ips", interpolate(`${place}.addresses`));
     if (adopted) importIfFound(resource, `${adopted}[*].network_interface_id`);
 
     const networkInterface = addressOf(resource);
@@ -94,11 +95,8 @@ export class Network extends Construct {
       required(`contains(${catalog.zonesOffering(host)}, self.input.zone)`, unoffered),
       ...(isJudged ? [required("self.input.suits", unsuited)] : []),
     ];
-    const record = pin(
-      new DataResource(this, `${host.id}_place`, { lifecycle: { ignoreChanges: ["input"], postcondition } }),
-    );
-    record.addOverride("input", input);
-    record.addOverride("triggers_replace", vpc.id);
+    const lifecycle = { ignoreChanges: ["input"], postcondition };
+    const record = pin(new TerraformData(this, `${host.id}_place`, { input, triggersReplace: vpc.id, lifecycle }));
     return `${addressOf(record)}.input`;
   }
 }

@@ -13,7 +13,7 @@ import { Vpc as VpcResource } from "@cdktf/provider-aws/lib/vpc";
 import { Construct } from "constructs";
 import type { Cluster, Host } from "../../model/cluster";
 import { makesVpc } from "../../model/platforms/aws";
-import { awsSettings, defaultCidr } from "../../model/platforms/aws-settings";
+import { awsSettings, defaultCidr } from "../../model/platforms/aws/settings";
 import { addressOf, once, pin } from "../elements";
 import { interpolate } from "../text";
 import type { Catalog } from "./catalog";

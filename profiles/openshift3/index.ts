@@ -4,13 +4,14 @@ import type { Report } from "../../model/report";
 import { defaults } from "./defaults";
 import { cloudConfig } from "./first-boot";
 import { inventory } from "./inventory";
-import { kindOf, roleNames, roles } from "./roles";
+import { roles } from "./roles";
 import { openshift3Settings } from "./settings";
 import { applyVariables } from "./variables";
 
 function hostName({ cluster, pool, number, settings }: Naming): string {
   const { clusterId = cluster.replaceAll("_", "-") } = openshift3Settings.of({ settings });
-  const isNode = kindOf(roleNames(settings.roles))?.hostType === "node" && !pool.startsWith("node");
+  // By the pool's name and not its roles, so that a change of role renames no host.
+  const isNode = pool === "compute" || pool === "infra";
   return `${clusterId}-${isNode ? "node-" : ""}${pool}-${String(number).padStart(2, "0")}`;
 }
 

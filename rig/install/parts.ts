@@ -22,7 +22,7 @@ export const parts: Readonly<Record<string, Source>> = {
   ]),
   terraform: conda(["terraform=1.15.5", ...condaProviders], ["terraform"]),
   tools: conda(
-    ["moto", "flask", "flask-cors", "ansible-core", "shellcheck"],
+    ["moto=5.1.22", "flask", "flask-cors", "ansible-core", "shellcheck"],
     ["moto_server", "ansible", "ansible-inventory", "ansible-playbook", "shellcheck"],
   ),
   openstack: goProvider("openstack", "github.com/terraform-provider-openstack/terraform-provider-openstack/v3"),

@@ -1,4 +1,4 @@
-import { awsSettings } from "../../../model/platforms/aws-settings";
+import { awsSettings } from "../../../model/platforms/aws/settings";
 import { listedAddress, vsphereSettings } from "../../../model/platforms/vsphere";
 import { clusterOf, faultsOf, synth } from "../../support/clusters";
 import { converted, samples } from "../../support/conversions";

@@ -23,7 +23,7 @@ describe(`the example ${name} with the cloud backend, on OTF`, () => {
   };
   // Terraform would send this side's TF_VAR_* along with a run, and the worker must have only the workspace's.
   const withoutLocalVariables = () => {
-    for (const key of Object.keys(rig().env)) if (key.startsWith("TF_VAR_")) delete rig().env[key];
+    for (const key of Object.keys(rig().env)) if (key.startsWith("TF_VAR_")) Reflect.deleteProperty(rig().env, key);
   };
   const cdktf = async (command: string, ...flags: string[]) => {
     const args = [command, name, "--skip-provider-lock", "--no-color", "--output", rig().env.CDKTF_OUTDIR!, ...flags];
@@ -52,7 +52,7 @@ describe(`the example ${name} with the cloud backend, on OTF`, () => {
     ];
     workspace = await server.createWorkspace(name, variablesToSet);
     // With no credentials on this side, only the worker can have made the machines.
-    for (const key of Object.keys(rig().standIn.env)) delete rig().env[key];
+    for (const key of Object.keys(rig().standIn.env)) Reflect.deleteProperty(rig().env, key);
   });
 
   it("plans and applies on the worker, with the variables that muster show lists, until the hosts are ready", async () => {

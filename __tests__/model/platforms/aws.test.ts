@@ -1,5 +1,5 @@
 import { mergeLayers } from "../../../model/layers";
-import { deviceName } from "../../../model/platforms/aws-volumes";
+import { deviceName } from "../../../model/platforms/aws/volumes";
 import { base } from "../../e2e/aws/base";
 import { clusterOf, faultsOf } from "../../support/clusters";
 

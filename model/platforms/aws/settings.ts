@@ -1,6 +1,6 @@
 import * as v from "valibot";
-import { anywhere, section, setting, topOnly } from "../setting";
-import { cidr, flag, integer, matching, text } from "../values";
+import { anywhere, section, setting, topOnly } from "../../setting";
+import { cidr, flag, integer, matching, text } from "../../values";
 
 export const defaultCidr = "10.0.0.0/16";
 

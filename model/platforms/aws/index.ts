@@ -1,10 +1,10 @@
-import { representatives, type Cluster, type Host } from "../cluster";
-import { firewallRules } from "../firewall";
-import type { Platform, SettingChange } from "../platform";
-import type { Report } from "../report";
-import type { Effect } from "../setting";
-import { awsDiskSettings, awsRootDiskSettings, awsSettings } from "./aws-settings";
-import { checkVolumes, isInstanceStore } from "./aws-volumes";
+import { representatives, type Cluster, type Host } from "../../cluster";
+import { firewallRules } from "../../firewall";
+import type { Platform, SettingChange } from "../../platform";
+import type { Report } from "../../report";
+import type { Effect } from "../../setting";
+import { awsDiskSettings, awsRootDiskSettings, awsSettings } from "./settings";
+import { checkVolumes, isInstanceStore } from "./volumes";
 
 export function isImageId(image: string): boolean {
   return /^ami-[0-9a-f]+$/.test(image);

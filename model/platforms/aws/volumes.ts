@@ -1,7 +1,6 @@
-import type { Disk, Host } from "../cluster";
-import type { Report } from "../report";
-import { didYouMean } from "../report";
-import { awsDiskSettings, awsRootDiskSettings } from "./aws-settings";
+import type { Disk, Host } from "../../cluster";
+import { didYouMean, type Report } from "../../report";
+import { awsDiskSettings, awsRootDiskSettings } from "./settings";
 
 const defaultVolumeType = "gp3";
 
