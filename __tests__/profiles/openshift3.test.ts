@@ -69,7 +69,7 @@ describe("first boot", () => {
 
   it("gives docker its disk by a path that is the same on every instance type", () => {
     expect(userData("compute").write_files[0].content).toBe("DEVS=/var/lib/muster/disks/docker\nVG=docker_vg\n");
-    expect(userData("compute").mounts).toEqual([["ephemeral0", null]]);
+    expect(userData("compute").mounts).toEqual([["ephemeral0"]]);
     expect(userData("etcd").write_files).toHaveLength(1);
   });
 

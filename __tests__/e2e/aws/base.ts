@@ -1,3 +1,4 @@
+import { isInstanceStore } from "../../../model/platforms/aws/volumes";
 import type { PlanReading } from "../support/agreement";
 
 export const base = {
@@ -13,9 +14,12 @@ export const inExistingSubnet = { ...base, aws: { ...base.aws, subnets: ["subnet
 export const planReading: PlanReading = {
   restartsFor: ["instance_type", "user_data"],
   // Neither seeing to it that a running host runs nor a first record of its size is a change to it.
-  correct: (outcome, plan) => {
+  correct: (outcome, plan, _, after) => {
     const changes = plan.filter(({ name }) => !/_(running|spot_size)$/.test(name));
     const isChanged = (id: string) => changes.some(({ name }) => name === id || name.startsWith(`${id}_`));
+    // An instance store is no resource, so a plan shows only the end of the volume that it replaces.
+    const stores = after.hosts.flatMap(({ disks }) => disks.filter(isInstanceStore));
+    for (const { id } of stores) if (outcome[id] === "deleted") outcome[id] = "replaced";
     return Object.fromEntries(Object.entries(outcome).filter(([id]) => isChanged(id)));
   },
 };
