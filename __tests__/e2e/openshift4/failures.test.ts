@@ -115,10 +115,7 @@ describe("a compact OpenShift 4 cluster whose files come from variables", () => 
     expect(output).toContain("gave up waiting for the DNS records after 1 s");
     expect(output).toContain(`master2.${domain}. A should be 192.0.2.22, but 192.0.2.2 answers: nothing`);
     expect(await machineNames(rig())).toEqual([]);
-    const zone = readFileSync(join(rig().terraform.directory, "cdk.tf.json"), "utf8").match(
-      /"file_dns_records_zone": ("[^"]+")/,
-    )![1]!;
-    for (const record of JSON.parse(zone).trim().split("\n")) await bind.update(`add ${record}`);
+    for (const record of rig().emitted.read("dns-records.zone").trim().split("\n")) await bind.update(`add ${record}`);
   });
 
   it("names a node that does not boot", async () => {
