@@ -1,6 +1,7 @@
 import { representatives, withRole, type Cluster } from "../../model/cluster";
 import type { Profile, ProfilePort } from "../../model/profile";
 import type { Report } from "../../model/report";
+import { defaultRootDisk } from "../root-disk";
 import { checkConsul, consulSteps } from "./consul";
 import { kubernetesSettings } from "./settings";
 
@@ -57,16 +58,16 @@ export const kubernetes: Profile = {
   name: "kubernetes",
   settings: kubernetesSettings,
   roles: { "control-plane": { quorum: "control plane" }, etcd: { stateful: true, quorum: "etcd" }, node: {} },
-  defaults: () => ({
+  defaults: ({ file }) => ({
     roles: ["node"],
     pools: {
       master: {
         count: 1,
         roles: ["control-plane", "etcd"],
-        rootDisk: { sizeGiB: 50 },
+        rootDisk: defaultRootDisk(file, 50),
         kubernetes: { rootSizeGiB: 40 },
       },
-      node: { count: 2, rootDisk: { sizeGiB: 35 }, kubernetes: { rootSizeGiB: 20 } },
+      node: { count: 2, rootDisk: defaultRootDisk(file, 35), kubernetes: { rootSizeGiB: 20 } },
     },
   }),
   hostName: ({ pool, number }) => `${pool}${String(number).padStart(2, "0")}`,

@@ -1,5 +1,6 @@
 import { valueAt, type Layer } from "../../model/layers";
 import type { Unresolved } from "../../model/profile";
+import { defaultRootDisk } from "../root-disk";
 import { kindOf, roleNames, type Kind } from "./roles";
 import type { DeploymentType } from "./settings";
 
@@ -22,10 +23,10 @@ export function poolRoles(file: Layer): [pool: string, roles: string[]][] {
   });
 }
 
-function poolDefaults(kind: Kind): Layer {
+function poolDefaults(file: Layer, kind: Kind): Layer {
   return {
     tags: { "host-type": kind.hostType, "sub-host-type": kind.subHostType },
-    rootDisk: { sizeGiB: kind.rootGiB },
+    rootDisk: defaultRootDisk(file, kind.rootGiB),
     disks: { [kind.disk]: { sizeGiB: kind.diskGiB, ...disks[kind.disk] } },
   };
 }
@@ -40,7 +41,7 @@ export function defaults({ name, file }: Unresolved): Layer {
   const { user, image, imageOwner } = deployments[deploymentType];
   const pools = poolRoles(file).map(([pool, roles]) => {
     const kind = kindOf(roles);
-    return [pool, { count: valueAt(standardCounts, [pool]), roles, ...(kind && poolDefaults(kind)) }];
+    return [pool, { count: valueAt(standardCounts, [pool]), roles, ...(kind && poolDefaults(file, kind)) }];
   });
   // The installer and OpenShift's cloud provider read instance metadata without a token.
   const onEc2 = { image, size: "m7i.large", aws: { imageOwner, metadataTokens: "optional" } };
