@@ -2,6 +2,7 @@
 
 from datetime import datetime, timedelta
 from typing import Any
+from unittest.mock import patch
 
 from moto.core import DEFAULT_ACCOUNT_ID
 from moto.ec2.models import EC2Backend, ec2_backends
@@ -20,7 +21,7 @@ class Account:
         self.regions: dict[str, EC2Backend] = {}
         self.seeded: set[str] = set()
         self.published = datetime(2026, 1, 1)
-        self.images: set[tuple[str, str]] = set()
+        self.images: set[tuple[str, str, str]] = set()
         self.reported: dict[str, dict] = {}
 
     def use_region(self, region: str) -> None:
@@ -35,12 +36,8 @@ class Account:
         before = {id for id, _ in resources(ec2)}
         vpc = vpc or ec2.default_vpc.id
         if vpc not in ec2.vpcs:
-            made = ec2.create_vpc("10.90.0.0/16")
-            for group in ec2.groups[made.id].values():
-                group.vpc_id = vpc
-            ec2.groups[vpc] = ec2.groups.pop(made.id)
-            ec2.vpcs[vpc] = ec2.vpcs.pop(made.id)
-            made.id = vpc
+            with patch("moto.ec2.models.vpcs.random_vpc_id", return_value=vpc):
+                ec2.create_vpc("10.90.0.0/16")
             subnets = subnets or [f"subnet-0000000{index}" for index in range(3)]
         zones = [zone.name for zone in ec2.describe_availability_zones()]
         for subnet_id in subnets:
@@ -48,9 +45,8 @@ class Account:
             if subnet_id not in existing:
                 prefix = ec2.vpcs[vpc].cidr_block.rsplit(".", 2)[0]
                 zone = zones[len(existing) % len(zones)]
-                subnet = ec2.create_subnet(vpc, f"{prefix}.{128 + 4 * len(existing)}.0/22", availability_zone=zone)
-                ec2.subnets[zone][subnet_id] = ec2.subnets[zone].pop(subnet.id)
-                subnet.id = subnet_id
+                with patch("moto.ec2.models.subnets.random_subnet_id", return_value=subnet_id):
+                    subnet = ec2.create_subnet(vpc, f"{prefix}.{128 + 4 * len(existing)}.0/22", availability_zone=zone)
                 subnet.map_public_ip_on_launch = True
         for name in groups:
             if not ec2.get_security_group_by_name_or_id(name, vpc):
@@ -70,13 +66,15 @@ class Account:
 
     def offer_image(self, owner: str, pattern: str, id: str | None = None) -> None:
         """Makes sure that an image which a request names has been published once."""
-        if (owner, pattern) not in self.images and id not in self.ec2.amis and id not in self.ec2.deleted_amis:
-            self.images.add((owner, pattern))
+        offer = (self.ec2.region_name, owner, pattern)
+        if offer not in self.images and id not in self.ec2.amis and id not in self.ec2.deleted_amis:
+            self.images.add(offer)
             self._publish(owner, pattern, id)
 
     def publish_newer_images(self) -> None:
-        for owner, pattern in self.images:
-            self._publish(owner, pattern)
+        for region, owner, pattern in self.images:
+            if region == self.ec2.region_name:
+                self._publish(owner, pattern)
 
     def withdraw_images(self) -> None:
         for id in list(self.ec2.amis):
