@@ -1,4 +1,5 @@
 import type { FileSettings } from "../../../rig/environment-file";
+import type { Rig } from "../../../rig/rig";
 import { waitFor } from "../../../rig/wait";
 import { describeOn, diskIds, expectCleanDestroy, machineIds, summary, useRig, withEdit } from "./rig";
 
@@ -7,12 +8,14 @@ export interface FaultsTest {
   base: FileSettings;
   /** How the cloud words a refusal for quota. */
   quotaMessage: RegExp;
+  /** What the platform's page asks of the user, where the provider forgets a machine whose creation was interrupted. */
+  recoverMachine?: (rig: Rig, hostId: string) => Promise<void>;
 }
 
 const slowStep = "echo started >>/var/lib/slow; until [ -e /var/lib/release ]; do sleep 1; done";
 
 /** Each test adds hosts while something goes wrong, and then deploys again. */
-export function faultsTest({ base, quotaMessage }: FaultsTest) {
+export function faultsTest({ base, recoverMachine, quotaMessage }: FaultsTest) {
   describeOn(base.platform, `deploying again on ${base.platform} converges`, () => {
     const db = { count: 1, stateful: true, disks: { data: { sizeGiB: 10, mount: "/srv/data" } } };
     const rig = useRig("lab", { ...base, profile: "ansible", pools: { db } });
@@ -88,6 +91,7 @@ export function faultsTest({ base, quotaMessage }: FaultsTest) {
       deploy.child.kill("SIGINT");
       expect((await deploy.result).exitCode).toBe(1);
       rig().faults.outage = undefined;
+      await recoverMachine?.(rig(), `db_${count()}`);
       await expectConvergence();
     });
 
