@@ -114,10 +114,10 @@ describe("disks", () => {
       datastore: "ssd",
       path: "lab-disks/db_1_data.vmdk",
     });
-    expect(resource.vsphere_virtual_disk.db_1_data).toMatchObject({
-      size: 100,
-      type: "thin",
-      lifecycle: { prevent_destroy: true },
+    expect(resource.vsphere_virtual_disk.db_1_data).toMatchObject({ size: 100, type: "thin" });
+    expect(resource.terraform_data.guards_db_1_data__to_replace_it_set_protect_false.lifecycle).toEqual({
+      prevent_destroy: true,
+      replace_triggered_by: ["vsphere_virtual_disk.db_1_data.id"],
     });
     expect(resource.vsphere_virtual_machine.db_1.disk[1]).toMatchObject({ label: "data", attach: true });
   });

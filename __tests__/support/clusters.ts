@@ -1,4 +1,4 @@
-import { readdirSync, readFileSync } from "node:fs";
+import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { Testing } from "cdktf";
 import { parse, stringify } from "yaml";
@@ -80,4 +80,10 @@ export function lab(...edits: any[]): any {
   return mergeLayers([base, ...edits]);
 }
 
-export const exampleNames = readdirSync(join(packageRoot, "environments")).map((file) => file.replace(".yaml", ""));
+export const exampleNames = [
+  "aws-openshift",
+  "azure-muchos",
+  "linode-nomad",
+  "openstack-kubernetes",
+  "vsphere-openshift",
+];
