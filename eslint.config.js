@@ -48,7 +48,7 @@ module.exports = defineConfig(
   },
   {
     files: ["**/*.js"],
-    languageOptions: { sourceType: "commonjs" },
+    languageOptions: { sourceType: "commonjs", globals: { process: "readonly" } },
     rules: { "@typescript-eslint/no-require-imports": "off" },
   },
   layerRules,
