@@ -1,5 +1,6 @@
 import { existsSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
+import { runBundle } from "./bytecode";
 
 /* eslint-disable @typescript-eslint/no-require-imports -- what is not needed must not load */
 
@@ -27,5 +28,5 @@ function rebuildIfEdited(): void {
 
 export function loadBundle(name: string): unknown {
   rebuildIfEdited();
-  return require(join(__dirname, "bundles", `${name}.js`));
+  return runBundle(join(__dirname, "bundles", `${name}.js`));
 }
