@@ -18,7 +18,7 @@ async function readers(
   name: string,
   file: FileSettings,
 ): Promise<Record<"check" | "show" | "diff" | "floor", Sample>> {
-  const [old = "", now = ""] = [file, { ...file, vars: { added: "later" }, rerunSteps: 1 }].map((version) =>
+  const [old = "", now = ""] = [file, { ...file, tags: { ...file.tags, added: "later" } }].map((version) =>
     join(environments({ [name]: version }).MUSTER_ENVIRONMENTS, `${name}.yaml`),
   );
   return sideBySide(rounds, {

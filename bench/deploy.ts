@@ -8,6 +8,8 @@ import { sideBySide, timed, type Sample } from "./measure";
 import { printRow, timesAsFast, within } from "./table";
 
 const bootSeconds = 20;
+/** No cloud makes a volume or a server at once. This is long enough for the provider to poll a second time. */
+const createSeconds = 2;
 
 /** Each measurement gets an empty stand-in, and counts only if it ends with that many machines. */
 async function onRig<T>(hosts: number, work: (rig: Rig) => Promise<T>): Promise<T> {
@@ -37,7 +39,7 @@ function conventional(rig: Rig, isTuned: boolean): Promise<Sample> {
 export async function timeToReady(rounds: number): Promise<void> {
   const booting = (hosts: number, deploy: (rig: Rig) => Promise<Sample>) => (): Promise<Sample> =>
     onRig(hosts, (rig) => {
-      rig.faults.bootDelaySeconds = bootSeconds;
+      Object.assign(rig.faults, { bootDelaySeconds: bootSeconds, createSeconds });
       return deploy(rig);
     });
   const { fifty, usual, tuned, one } = await sideBySide(rounds, {

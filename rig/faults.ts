@@ -13,6 +13,8 @@ export interface Faults {
   outage?: Outage;
   /** Applied by each stand-in: it refuses, in its cloud's own words, a machine that would exceed this many. */
   machineQuota?: number;
+  /** Applied by OpenStack's stand-in: how long a new volume or server stays unfinished. Without it, no time at all. */
+  createSeconds?: number;
   /** Applied by the test hosts: how long a new machine takes to answer on SSH. */
   bootDelaySeconds?: number;
   /** Applied by the test hosts: a machine whose name matches does not answer until this is cleared. */

@@ -88,10 +88,13 @@ export function serveCinder(route: Route, cloud: Cloud): void {
 
   route("POST", "/volumes", (request) => ({
     status: 202,
-    body: { volume: shown(createVolume(cloud, bodyOf(request, "volume", newVolume))) },
+    body: { volume: shown(cloud.startMaking(createVolume(cloud, bodyOf(request, "volume", newVolume)))) },
   }));
   route("GET", "/volumes/detail", ({ query }) => ({ body: { volumes: cloud.volumes.matching(query).map(shown) } }));
-  route("GET", "/volumes/:id", (request) => ({ body: { volume: shown(volumeIn(request)) } }));
+  route("GET", "/volumes/:id", (request) => {
+    const volume = volumeIn(request);
+    return { body: { volume: { ...shown(volume), ...(cloud.isBeingMade(volume) && { status: "creating" }) } } };
+  });
   route("PUT", "/volumes/:id", (request) => ({
     body: { volume: shown(Object.assign(volumeIn(request), bodyOf(request, "volume", volumeChange))) },
   }));

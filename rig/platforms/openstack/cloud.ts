@@ -1,3 +1,4 @@
+import type { Faults } from "../../faults";
 import type { TestHosts } from "../../stand-in";
 import { Collection, type Stored } from "./collection";
 
@@ -109,7 +110,22 @@ export class Cloud {
   readonly serverGroups = new Collection<ServerGroup>("Server group");
   readonly servers = new Collection<Server>("Instance");
 
-  constructor(private readonly hosts: TestHosts) {}
+  private readonly finishTimes = new Map<string, number>();
+
+  constructor(
+    private readonly hosts: TestHosts,
+    private readonly faults: Faults,
+  ) {}
+
+  /** Notes a new volume or server, which the API shows as unfinished for a while. */
+  startMaking<T extends Stored>(made: T): T {
+    this.finishTimes.set(made.id, Date.now() + (this.faults.createSeconds ?? 0) * 1000);
+    return made;
+  }
+
+  isBeingMade({ id }: Stored): boolean {
+    return Date.now() < (this.finishTimes.get(id) ?? 0);
+  }
 
   portsOf(server: Server): Port[] {
     return this.ports.all().filter((port) => port.device_id === server.id);

@@ -50,7 +50,7 @@ function createForeignServer(cloud: Cloud, context: RigContext, { name }: Machin
 }
 
 export const startStandIn: StartStandIn = async (context) => {
-  const cloud = new Cloud(context.hosts);
+  const cloud = new Cloud(context.hosts, context.faults);
   const catalog = new Catalog(cloud);
   const api = await context.serve({ errorBody: (code, message) => ({ error: { code, message } }) });
 

@@ -32,7 +32,8 @@ function shownServer(cloud: Cloud, server: Server): object {
     const floating = cloud.floatingIpsOf(port).map((ip) => entry(ip.floating_ip_address, "floating"));
     return [cloud.networks.get(port.network_id).name, [entry(port.fixed_ips[0].ip_address, "fixed"), ...floating]];
   });
-  const { id, name, status, metadata, created } = server;
+  const { id, name, metadata, created } = server;
+  const status = cloud.isBeingMade(server) ? "BUILD" : server.status;
   return {
     ...{ id, name, status, metadata, created, updated: created, tenant_id: projectId },
     flavor: { id: server.flavorId },
@@ -84,7 +85,7 @@ function serveServers(route: Route, cloud: Cloud, faults: Faults): void {
         `Quota exceeded for instances: Requested 1, but already used ${used} of ${faults.machineQuota} instances`,
       );
     }
-    return { status: 202, body: { server: { id: createServer(cloud, wanted, hints?.group).id } } };
+    return { status: 202, body: { server: { id: cloud.startMaking(createServer(cloud, wanted, hints?.group)).id } } };
   });
   route("GET", "/servers/:id", (request) => ({ body: { server: shownServer(cloud, serverIn(request)) } }));
   route("PUT", "/servers/:id", (request) => {
