@@ -35,6 +35,8 @@ interface Connection {
 
 /** A pool of lone VMs. Each one's interface, addresses and data disks outlive a rebuild. */
 export class Hosts extends Construct {
+  /** Apart, because a disk may share its name with another part of its host, such as the firewall. */
+  private readonly dataDisks = new Construct(this, "disks");
   readonly machines: Machine[];
 
   constructor(
@@ -80,7 +82,7 @@ export class Hosts extends Construct {
       host,
       id: machine.virtualMachineId,
       zone: host.zone && machine.zone,
-      disks: host.disks.map((disk) => attachDisk(this, this.props.context.cluster, host, disk, machine)),
+      disks: host.disks.map((disk) => attachDisk(this.dataDisks, this.props.context.cluster, host, disk, machine)),
       resource: machine,
     };
   }

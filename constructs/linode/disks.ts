@@ -32,6 +32,9 @@ function stackScriptOf(host: Host): Partial<InstanceDiskAConfig> {
 
 /** A Linode's own disks, which die with it, and its volumes, which outlive it. */
 export class Disks extends Construct {
+  /** Apart, because a volume may be named root or swap too. */
+  private readonly systemDisks = new Construct(this, "system");
+
   constructor(
     scope: Construct,
     id: string,
@@ -44,7 +47,7 @@ export class Disks extends Construct {
     const { image, rootDisk, ssh } = host.settings;
     const disk = (label: string, config: Omit<InstanceDiskAConfig, "label" | "linodeId">): InstanceDiskA =>
       pin(
-        new InstanceDiskA(this, `${host.id}_${label}`, {
+        new InstanceDiskA(this.systemDisks, `${host.id}_${label}`, {
           ...config,
           label,
           linodeId: numericId(instance),
