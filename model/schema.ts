@@ -35,12 +35,17 @@ import {
 const hostNumber = integer(1, 99_999);
 const roleName = matching(/^[a-z][\w-]*$/i, "a role name of letters, digits, _ and -");
 
+const secretName = matching(
+  /^(?!(?:count|depends_on|for_each|lifecycle|locals|path|providers|source|version|ssh_\w+_key)$)[a-z][a-z0-9_]*$/,
+  "a name of lower-case letters, digits and _ that Terraform, the shell and Muster do not use, such as api_token",
+);
+
 const step = v.object({
   name: v.optional(text),
   run: v.optional(freeText),
   reboot: v.optional(flag),
   timeoutSeconds: v.optional(integer(1)),
-  secrets: v.optional(v.array(matching(/^[a-z][a-z0-9_]*$/, "a variable name of lower-case letters, digits and _"))),
+  secrets: v.optional(v.array(secretName)),
 });
 export type Step = v.InferOutput<typeof step>;
 

@@ -43,6 +43,7 @@ pools:
     [`${head}---\nplatform: aws\n`, /7:1 a second document/],
     [`${head}domain: *nowhere\n`, /7:9 \*nowhere names no anchor/],
     [head.replace("image: ", "image:\u00a0"), /3:1 .*no-break space/],
+    [`${head}steps: [{ run: x, secrets: [version] }]\n`, /7:29 steps.0.secrets.0: "version" is not valid/],
     [`${head}count: 3\n`, /7:1 count: cannot stand at the top. Put it on a pool/],
     [`${head}vars: { a: {{ b }} }\n`, /7:\d+ vars.a: a key must be plain text/],
     [`${head}tags: { constructor: x }\n`, /7:9 tags.constructor: is a reserved name/],
