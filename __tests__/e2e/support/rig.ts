@@ -6,8 +6,9 @@ import type { Change } from "../../../rig/terraform";
 /** `describe`, or a skip that gives its reason where the platform's provider may be absent and is. */
 export function describeOn(platform: string, title: string, body: () => void) {
   const missing = missingProvider(platform);
-  if (missing) describe.skip(`${title} [SKIPPED: ${missing}]`, body);
-  else describe(title, body);
+  // Jest prints no titles for a file whose tests are all skipped.
+  if (missing) process.stderr.write(`SKIPPED "${title}": ${missing}.\n`);
+  (missing ? describe.skip : describe)(title, body);
 }
 
 /** One rig for the tests of the surrounding `describe`, which run in order and build on each other. */
