@@ -15,6 +15,9 @@ export interface FilesProps {
   readonly folder?: string | undefined;
 }
 
+/** A deploy prints the files three times over. Past this many hosts, that buries the plan and takes longer than it. */
+const mostHostsPrinted = 100;
+
 function liveHost(scope: Construct, cluster: Cluster, machine: Machine): LiveHost {
   const text = (value: string): string => slotFor(scope, value);
   const { host, name = host.name, id, privateAddress, publicAddress, zone, disks } = machine;
@@ -41,14 +44,19 @@ export class Files extends Construct {
     const hosts = machines.map((machine) => liveHost(this, cluster, machine));
     const contents = Object.entries(renderFiles(cluster, hosts)).map(([path, text]) => {
       const name = `file_${path.replace(/\W/g, "_")}`;
-      const content = interpolate(local(new Construct(this, `${name}_text`), name, literal(text)));
+      const expression = local(new Construct(this, `${name}_text`), name, literal(text));
       if (folder !== undefined) {
+        // No secret, but the output's change shows the same lines, and cdktf is slow to print many.
+        const content = interpolate(`sensitive(${expression})`);
         const filename = literal(`${folder}/${path}`);
         pin(new LocalFile(this, name, { filename, content, filePermission: "0644", directoryPermission: "0755" }));
       }
-      return [path, content];
+      return [path, interpolate(expression)];
     });
     const description = "The text of each emitted file, by its path.";
-    this.output = pin(new TerraformOutput(this, "files", { description, value: Object.fromEntries(contents) }));
+    const sensitive = hosts.length > mostHostsPrinted || undefined;
+    this.output = pin(
+      new TerraformOutput(this, "files", { description, sensitive, value: Object.fromEntries(contents) }),
+    );
   }
 }
