@@ -1,5 +1,5 @@
 import { readFileSync, statSync } from "node:fs";
-import { Composer, isAlias, isNode, Lexer, LineCounter, Parser, visit, type CST, type Node, type Tags } from "yaml";
+import { Composer, CST, isAlias, isNode, Lexer, LineCounter, Parser, visit, type Node, type Tags } from "yaml";
 import { limits } from "./limits";
 import type { Position } from "./report";
 
@@ -43,6 +43,8 @@ export function readText(file: string): string {
 
 export const tooDeep = `nested more than ${limits.nesting} levels deep. Flatten it, or break the loop of aliases.`;
 
+export const tooMuch = `the file passes the limit of ${limits.values} values or ${limits.characters} characters, with aliases expanded. Move shared settings to a pool or to the top.`;
+
 export const noBreakSpaceRemedy = "There is a no-break space here, as in text from a web page. Type a plain space.";
 
 const syntaxRemedies: Readonly<Record<string, string>> = {
@@ -55,6 +57,18 @@ const syntaxRemedies: Readonly<Record<string, string>> = {
 export interface Dialect {
   readonly customTags?: Tags;
   readonly remedyWhenEmpty?: string;
+}
+
+/** Lexing is cheap and parsing is not, so a file of too many values is refused between the two. */
+function lexWithinLimit(text: string): string[] {
+  const lexemes: string[] = [];
+  let values = 0;
+  for (const lexeme of new Lexer().lex(text)) {
+    const startsValue = lexemes.at(-1) !== CST.SCALAR && (lexeme === CST.SCALAR || /^["'*[{]/.test(lexeme));
+    if (startsValue && ++values > limits.values) throw new Unreadable(tooMuch);
+    lexemes.push(lexeme);
+  }
+  return lexemes;
 }
 
 /** A parsed YAML or JSON text whose nodes know their places. */
@@ -109,7 +123,7 @@ export class SourceDocument {
   private *tokens(text: string): Generator<CST.Token> {
     const parser = new Parser(this.lines.addNewLine);
     this.lines.addNewLine(0);
-    for (const lexeme of new Lexer().lex(text)) {
+    for (const lexeme of lexWithinLimit(text)) {
       yield* parser.next(lexeme);
       if (parser.stack.length > limits.nesting + 2) throw new Unreadable(tooDeep, this.at(parser.offset));
     }

@@ -1,6 +1,6 @@
 import * as v from "valibot";
 import { isMap, isScalar, isSeq, type Node, type Scalar, type YAMLMap } from "yaml";
-import { noBreakSpaceRemedy, tooDeep, Unreadable, type SourceDocument } from "./document";
+import { noBreakSpaceRemedy, tooDeep, tooMuch, Unreadable, type SourceDocument } from "./document";
 import type { Layer } from "./layers";
 import { limits } from "./limits";
 import { didYouMean, suggestion, type Path, type Report } from "./report";
@@ -218,9 +218,7 @@ export class Reader {
     this.characters += isScalar(node) ? textOf(node).length : 0;
     if (depth > limits.nesting) throw new Unreadable(tooDeep, this.document.positionOf(written));
     if (this.values > limits.values || this.characters > limits.characters) {
-      const limit = `${limits.values} values or ${limits.characters} characters`;
-      const message = `with its aliases expanded, the file passes the limit of ${limit}. Move shared settings to a pool or to the top.`;
-      throw new Unreadable(message, this.document.positionOf(written));
+      throw new Unreadable(tooMuch, this.document.positionOf(written));
     }
     return node;
   }

@@ -120,6 +120,7 @@ describe("limits", () => {
     ["hosts", stringify(lab({ pools: { a: { count: 6000 }, b: { count: 6000 } } })), `limit of ${limits.hosts} hosts`],
     ["nesting", `${head}vars: { a: ${"[".repeat(100_000)} }`, `more than ${limits.nesting} levels`],
     ["aliases", `${head}vars:\n  a0: &a0 [x]\n${bomb}\n`, `limit of ${limits.values} values`],
+    ["values", `${head}vars: { a: [${"1,".repeat(limits.values)}] }`, `limit of ${limits.values} values`],
     ["a loop of aliases", `${head}vars: &loop { a: *loop }\n`, `more than ${limits.nesting} levels`],
     ["a loop of merges", `${head}vars: &loop { <<: *loop }\n`, `more than ${limits.nesting} levels`],
   ])("refuses a file past the limit on %s", (_, text, message) => {
