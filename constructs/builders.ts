@@ -5,7 +5,6 @@ import { bindingsOf } from "./bindings";
 import type { PlatformBuilder, Workload } from "./machine";
 
 const builders: Readonly<Record<string, () => { builder: PlatformBuilder }>> = {
-  // One line each.
   openstack: () => require("./openstack"),
   linode: () => require("./linode"),
   azure: () => require("./azure"),

@@ -9,13 +9,5 @@ import { openshift4 } from "./openshift4";
 
 export const catalog: Catalog = {
   platforms,
-  profiles: [
-    // One line each.
-    ansible,
-    kubernetes,
-    nomad,
-    openshift3,
-    muchos,
-    openshift4,
-  ],
+  profiles: [ansible, kubernetes, nomad, openshift3, muchos, openshift4],
 };

@@ -9,7 +9,6 @@ import { ClusterStack } from "./cluster-stack";
 
 export interface AddedEnvironments {
   readonly stacks: readonly ClusterStack[];
-  readonly clusters: readonly Cluster[];
   /** The names of the environments that were left out. */
   readonly broken: readonly string[];
 }
@@ -32,12 +31,11 @@ function tryStack(app: App, cluster: Cluster): ClusterStack | undefined {
 export function addEnvironments(app: App): AddedEnvironments {
   const environments = loadAloud(listEnvironments());
   for (const warning of orphanedStates(environments)) console.error(warning);
-  const added = { stacks: [] as ClusterStack[], clusters: [] as Cluster[], broken: [] as string[] };
+  const added = { stacks: [] as ClusterStack[], broken: [] as string[] };
   for (const { name, cluster } of environments) {
     const stack = cluster && tryStack(app, cluster);
-    if (cluster && stack) {
+    if (stack) {
       added.stacks.push(stack);
-      added.clusters.push(cluster);
     } else {
       added.broken.push(name);
       // An earlier synth's JSON would otherwise pass for this file's.

@@ -5,11 +5,4 @@ import { azure } from "./azure";
 import { openstack } from "./openstack";
 import { vsphere } from "./vsphere";
 
-export const platforms: readonly Platform[] = [
-  // One line each.
-  openstack,
-  linode,
-  azure,
-  vsphere,
-  aws,
-];
+export const platforms: readonly Platform[] = [openstack, linode, azure, vsphere, aws];
