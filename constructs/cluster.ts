@@ -62,7 +62,7 @@ export class ClusterResources extends Construct {
     this.readiness = needsReadiness
       ? new Readiness(this, "readiness", { cluster, machines, logins, publicKeys })
       : undefined;
-    this.guard = new Guard(this, "guard", cluster);
+    this.guard = new Guard(this, "guard", { cluster, machines: this.machines, readiness: this.readiness });
     this.files = new Files(this, "files", { cluster, machines: this.machines, folder: filesFolder });
   }
 

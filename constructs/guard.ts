@@ -3,7 +3,15 @@ import { Construct } from "constructs";
 import type { Cluster } from "../model/cluster";
 import { protectionOf } from "../model/protection";
 import { addressOf, importedAddresses, pin, RawBlocks } from "./elements";
+import type { Machine } from "./machine";
+import type { Readiness } from "./readiness";
 import { TerraformData } from "./terraform-data";
+
+export interface GuardProps {
+  readonly cluster: Cluster;
+  readonly machines: readonly Machine[];
+  readonly readiness: Readiness | undefined;
+}
 
 /** Terraform prints these names when it refuses a plan, so they carry the remedy. */
 const guardId = "guards_data__to_delete_list_the_host_in_retired_or_mark_the_disk_removed_or_set_protect_false";
@@ -16,7 +24,7 @@ const witnessId = (guarded: string): string => `guards_${guarded}__to_replace_it
 export class Guard extends Construct {
   readonly resource: TerraformData;
 
-  constructor(scope: Construct, id: string, cluster: Cluster) {
+  constructor(scope: Construct, id: string, { cluster }: GuardProps) {
     super(scope, id);
     const { enforced, guarded, released } = protectionOf(cluster);
     this.resource = pin(new TerraformData(this, guardId, { lifecycle: { preventDestroy: enforced } }));

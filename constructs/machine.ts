@@ -55,6 +55,8 @@ export interface BuildContext {
 
 /** What `constructs/<platform>/index.ts` exports as `builder`. */
 export interface PlatformBuilder {
+  /** The attributes of a machine's resource that the provider can change only by restarting it. */
+  readonly restartsFor: readonly string[];
   provider(scope: Construct, cluster: Cluster): TerraformProvider;
   /** One machine for each of the cluster's hosts, in the same order. */
   machines(scope: Construct, context: BuildContext): Machine[];

@@ -11,6 +11,7 @@ export const providerVersions = {
   dns: { source: "hashicorp/dns", version: "3.5.0" },
   null: { source: "hashicorp/null", version: "3.3.0" },
   local: { source: "hashicorp/local", version: "2.9.0" },
+  tls: { source: "hashicorp/tls", version: "4.3.0" },
 } as const;
 
 export type ProviderName = keyof typeof providerVersions;

@@ -5,8 +5,9 @@ import type { Step } from "../model/schema";
 import { secretsOf, stepsOf } from "../model/steps";
 import { addressOf, local, once, pin } from "./elements";
 import type { Logins, Machine } from "./machine";
-import { beginCall, call, diskCalls, readinessFunctions, stepCalls } from "./readiness-script";
-import { expressionOf, interpolate, literal, slot } from "./text";
+import { diskCalls, diskTriggers } from "./readiness-disks";
+import { beginCall, call, readinessFunctions, stepCalls } from "./readiness-script";
+import { interpolate, literal, slot } from "./text";
 
 export interface ReadinessProps {
   readonly cluster: Cluster;
@@ -69,16 +70,9 @@ export class Readiness extends Construct {
     }
   }
 
-  private triggers({ id, disks }: Machine): Record<string, string> {
-    const diskTriggers = disks.map(({ disk: { name, settings }, triggers }) => [
-      `disk_${name}`,
-      [settings.mount, settings.sizeGiB, ...triggers.map((value) => interpolate(expressionOf(this, value)))].join(" "),
-    ]);
-    return {
-      machine: id,
-      keys: interpolate(`sha256(join(",", ${this.props.publicKeys}))`),
-      ...Object.fromEntries(diskTriggers),
-    };
+  private triggers(machine: Machine): Record<string, string> {
+    const keys = interpolate(`sha256(join(",", ${this.props.publicKeys}))`);
+    return { machine: machine.id, keys, ...diskTriggers(this, machine) };
   }
 
   /**

@@ -9,6 +9,7 @@ import { Network } from "./network";
 import { vpcOf } from "./vpc";
 
 export const builder: PlatformBuilder = {
+  restartsFor: ["instance_type"],
   provider: (scope, cluster) => new AwsProvider(scope, "aws", { region: awsSettings.of(cluster).region }),
   machines(scope, context) {
     const { cluster } = context;

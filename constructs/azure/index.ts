@@ -16,6 +16,7 @@ const virtualMachineScaleSet = {
 };
 
 export const builder: PlatformBuilder = {
+  restartsFor: ["size"],
   provider: (scope, cluster) =>
     new AzurermProvider(scope, "azurerm", {
       subscriptionId: azureSettings.of(cluster).subscriptionId,

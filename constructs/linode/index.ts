@@ -5,6 +5,7 @@ import { literal } from "../text";
 import { Hosts } from "./hosts";
 
 export const builder: PlatformBuilder = {
+  restartsFor: ["type"],
   provider: (scope, cluster) =>
     new LinodeProvider(scope, "linode", { uaPrefix: literal(linodeSettings.of(cluster).uaPrefix) }),
   machines: (scope, context) => new Hosts(scope, "hosts", context).machines,

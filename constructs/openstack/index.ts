@@ -19,6 +19,7 @@ function placeInRegion(scope: Construct, region: string): void {
 }
 
 export const builder: PlatformBuilder = {
+  restartsFor: ["flavor_name", "flavor_id"],
   provider: (scope, cluster) =>
     new OpenstackProvider(scope, "openstack", {
       region: literal(openstackSettings.of(cluster).region),

@@ -3,7 +3,7 @@ import { unpackagedProviders } from "../cache";
 import { guestImage } from "../guest/image";
 import { conda, debian, goBuild, goInstall, goProvider, type Source, terraformRegistry } from "./sources";
 
-const condaProviders = (["aws", "azurerm", "dns", "local", "null"] as const).map(
+const condaProviders = (["aws", "azurerm", "dns", "local", "null", "tls"] as const).map(
   (name) => `terraform-provider-${name}=${providerVersions[name].version}`,
 );
 

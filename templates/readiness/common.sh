@@ -20,6 +20,8 @@ fail() {
 begin() {
   host=$1 login=$2 patience=$3 run=$4 adopted=no
   if [ $# -gt 4 ] && [ "$5" = "$6" ]; then adopted=yes; fi
+  is_new=no
+  if [ "$adopted" = no ] && [ ! -e "$state/steps-done" ]; then is_new=yes; fi
   trap '[ $? = 0 ] || rm -rf "$secrets"' EXIT
   [ -d "$state" ] || mkdir -m 700 "$state"
   # A run whose connection dropped may still be at work.

@@ -43,7 +43,7 @@ mount_volume() {
   if findmnt --mountpoint "$mount" >/dev/null; then
     fail "something else is mounted at $mount. Unmount it, or choose another mount for disk $disk."
   fi
-  if [ -e "$state/steps-done" ] || [ "$adopted" = yes ]; then
+  if [ "$is_new" = no ]; then
     [ -z "$(find "$mount" ! -type d 2>/dev/null | head -n 1)" ] ||
       fail "$mount holds files, which disk $disk would hide. Move them away, and deploy again."
   fi
