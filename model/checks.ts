@@ -8,6 +8,8 @@ import { didYouMean, type Report } from "./report";
 
 /** As long as a 4096-bit RSA key, for when only the deploy knows the real one. */
 const largestUsualKey = "x".repeat(740);
+/** Room for what only the deploy adds to user data, such as the host key. */
+const reservedBytes = 1200;
 
 function checkNames(cluster: Cluster, report: Report): void {
   const seen = new Map<string, Host>();
@@ -89,7 +91,8 @@ function checkFirstBoot(cluster: Cluster, host: Host, report: Report): void {
   // Thousands of hosts with settings of their own mostly share their pool's first-boot data.
   const isOwn =
     host === host.pool.hosts.at(-1) || JSON.stringify(cloudInit) !== JSON.stringify(host.pool.settings.cloudInit);
-  const bytes = isOwn ? Buffer.byteLength(cloudConfig(cluster, host, ssh.publicKeys ?? [largestUsualKey])) : 0;
+  const text = isOwn ? cloudConfig(cluster, host, ssh.publicKeys ?? [largestUsualKey]) : "";
+  const bytes = Buffer.byteLength(text) + reservedBytes;
   if (bytes > maxUserDataBytes) {
     report.error(
       host,

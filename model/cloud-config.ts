@@ -10,8 +10,8 @@ function appendLists(earlier: unknown, later: unknown): unknown {
   return Array.isArray(earlier) && Array.isArray(later) ? [...earlier, ...later] : later;
 }
 
-/** A host's first-boot data: Muster's own, then the profile's, then the user's. */
-export function cloudConfig(cluster: Cluster, host: Host, publicKeys: readonly string[]): string {
+/** A host's first-boot data: Muster's defaults, the profile's, the user's, and last `own`, which nothing overrides. */
+export function cloudConfig(cluster: Cluster, host: Host, publicKeys: readonly string[], own: Layer = {}): string {
   base ??= parse(template("cloud-config.yaml")) as Layer;
   const { ssh, domain, cloudInit } = host.settings;
   // A set's members share one text, so it cannot name any of them.
@@ -25,6 +25,7 @@ export function cloudConfig(cluster: Cluster, host: Host, publicKeys: readonly s
     { ssh_authorized_keys: publicKeys },
     cluster.profile.cloudConfig?.(host, cluster),
     cloudInit,
+    own,
   ];
   return `#cloud-config\n${toYaml(mergeLayers(layers, appendLists))}`;
 }
