@@ -36,10 +36,15 @@ export function readSettings(path: string): FileSettings {
   return new Reader(document, new Report(path)).read(v.unknown(), document.root) as FileSettings;
 }
 
+/** The top of a file, each pool and each host. */
+export function levelsOf(settings: FileSettings): FileSettings[] {
+  const pools = Object.values<FileSettings | null>(settings.pools ?? {});
+  const hosts = pools.flatMap((pool) => Object.values<FileSettings | null>(pool?.hosts ?? {}));
+  return [settings, ...pools, ...hosts].filter((level) => level !== null);
+}
+
 /** Says, at every level that could say otherwise, that anything may be deleted. */
 export function liftProtection(settings: FileSettings): void {
+  for (const level of levelsOf(settings)) delete level.protect;
   settings.protect = false;
-  for (const pool of Object.values<FileSettings | null>(settings.pools ?? {})) {
-    for (const level of [pool, ...Object.values<FileSettings | null>(pool?.hosts ?? {})]) delete level?.protect;
-  }
 }

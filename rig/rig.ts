@@ -1,4 +1,4 @@
-import { appendFileSync, mkdirSync, mkdtempSync, readFileSync, rmSync } from "node:fs";
+import { appendFileSync, mkdirSync, mkdtempSync, rmSync } from "node:fs";
 import { isIP } from "node:net";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
@@ -14,12 +14,13 @@ import { Emitted } from "./emitted";
 import { EnvironmentFile, type FileSettings, liftProtection } from "./environment-file";
 import type { Faults } from "./faults";
 import { ConfinedHosts } from "./hosts";
-import { type LoginKey, makeLoginKey } from "./login-key";
+import { isolate, pinsHostKeys } from "./isolate";
+import { type KeyPair, type LoginKey, makeLoginKey } from "./login-key";
 import { attempt, type Result, succeeded } from "./process";
 import { profileServices, standIns } from "./registry";
 import { assertSealed, sealedHome } from "./seal";
 import { Services } from "./services";
-import type { ListedMachine, ProfileServices, StandIn, TestHosts } from "./stand-in";
+import type { ListedMachine, ProfileServices, RunningMachine, StandIn, TestHosts } from "./stand-in";
 import { type Change, Terraform } from "./terraform";
 
 export interface RigOptions {
@@ -40,10 +41,13 @@ export class Rig {
   /** The environment of Terraform, cdktf and muster. A test may add to it. */
   readonly env: Record<string, string> = { MUSTER_ENVIRONMENTS: join(this.directory, "environments") };
   key!: LoginKey;
+  /** The host key of the machines that the file takes to exist, such as its bastion. */
+  hostKey!: KeyPair;
   hosts!: ConfinedHosts;
   services!: Services;
   standIn!: StandIn;
   profile?: ProfileServices;
+  private users: readonly string[] = [];
 
   private constructor(
     readonly name: string,
@@ -94,11 +98,7 @@ export class Rig {
     for (const { name } of variablesOf(cluster).filter(({ required }) => required)) {
       this.env[`TF_VAR_${name}`] ??= `Rehearsal-only-${name}-1`;
     }
-    const json = readFileSync(join(this.terraform.directory, "cdk.tf.json"), "utf8");
-    const connecting = [...json.matchAll(/"(?:bastion_)?user": "([\w.-]+)"/g)].map(([, user = ""]) => user);
-    for (const user of [...connecting, ...cluster.hosts.map(({ settings }) => settings.ssh.user)]) {
-      this.hosts.users.add(user);
-    }
+    this.users = usersOf(cluster);
   }
 
   /** The real `npm run deploy`, and so the real `cdktf deploy`. */
@@ -155,14 +155,19 @@ export class Rig {
     const startStandIn = standIns[settings.platform];
     if (!startStandIn) throw new Error(`The rig has no stand-in for the platform "${settings.platform}".`);
     this.key = await makeLoginKey(join(sealedHome, ".ssh", "id_ed25519"));
-    this.file.write(isolate(settings, this.key));
-    this.hosts = new ConfinedHosts(join(this.directory, "hosts"), this.faults);
+    this.hostKey = await makeLoginKey(join(this.directory, "host-key"), "ecdsa");
+    const imageHostKey = pinsHostKeys(settings) ? this.hostKey.privateKey : undefined;
+    this.file.write(isolate(settings, this.key.publicKey, this.hostKey.publicKey));
+    const image = (): Partial<RunningMachine> => ({ imageUsers: this.users, imageHostKey });
+    this.hosts = new ConfinedHosts(join(this.directory, "hosts"), this.faults, image);
+    await this.hosts.start();
     if (!this.options.hosts) await this.hosts.listen(22);
     const certificate = await selfSignedCertificate(this.directory);
     this.services = new Services(this.directory, {
       environmentFile: this.file.path,
       settings: () => this.file.read(),
       publicKey: this.key.publicKey,
+      hostKey: this.hostKey,
       hosts: this.options.hosts ?? this.hosts,
       faults: this.faults,
       certificate,
@@ -179,22 +184,25 @@ export class Rig {
   }
 
   /** A jump host that the file takes to exist already. */
-  private async playBastion({ settings }: Cluster): Promise<void> {
-    const { host, port, user } = settings.ssh.bastion;
+  private async playBastion(cluster: Cluster): Promise<void> {
+    const { host, port, user } = cluster.settings.ssh.bastion;
     if (host === undefined) return;
     const address = isIP(host) ? host : "192.0.2.254";
     if (address !== host) appendFileSync("/etc/hosts", `${address} ${host}\n`);
     if (port !== 22) await this.hosts.listen(port);
-    if (user) this.hosts.users.add(user);
-    this.hosts.put({ id: "bastion", name: host, addresses: [address], loginKeys: [this.key.publicKey], disks: [] });
+    this.hosts.put({
+      id: "bastion",
+      name: host,
+      addresses: [address],
+      loginKeys: [this.key.publicKey],
+      disks: [],
+      cloudInit: false,
+      imageUsers: user ? [user] : usersOf(cluster),
+      imageHostKey: this.hostKey.privateKey,
+    });
   }
 }
 
-/** Cuts a file loose from the user's real state and keys. */
-function isolate(settings: FileSettings, key: LoginKey): FileSettings {
-  const { ssh = {} } = settings;
-  delete ssh.privateKeyFile;
-  delete ssh.agent;
-  if (ssh.publicKeys) ssh.publicKeys = [key.publicKey, ssh.publicKeys].flat();
-  return { ...settings, backend: { type: "local" } };
+function usersOf({ settings, hosts }: Cluster): string[] {
+  return [...new Set([settings, ...hosts.map((host) => host.settings)].map(({ ssh }) => ssh.user))];
 }

@@ -7,7 +7,11 @@ import { attempt, type Result, type RunOptions } from "./process";
 /** Exists only inside the namespace. */
 export const sealedHome = "/run/muster-rig/home";
 
+/** The only variables of the caller's that get in. */
+const passedOn = ["MUSTER_RIG_HOSTS", "MUSTER_RIG_BOOT_SECONDS", "MUSTER_RIG_SEED", "MUSTER_RIG_EDITS"];
+
 const sealedEnvironment = {
+  ...Object.fromEntries(Object.entries(process.env).filter(([name]) => passedOn.includes(name))),
   PATH: [
     programsDirectory,
     join(projectRoot, "node_modules", ".bin"),

@@ -7,7 +7,10 @@ import { run, start } from "./process";
 import type { DaemonOptions, RigContext } from "./stand-in";
 import { waitFor } from "./wait";
 
-type Shared = Pick<RigContext, "environmentFile" | "settings" | "publicKey" | "hosts" | "faults" | "certificate">;
+type Shared = Pick<
+  RigContext,
+  "environmentFile" | "settings" | "publicKey" | "hostKey" | "hosts" | "faults" | "certificate"
+>;
 
 /** The servers and daemons of one rig, so that they can all be stopped. */
 export class Services {

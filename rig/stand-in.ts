@@ -1,6 +1,7 @@
 import type { ApiServer, ApiServerOptions, LoggedRequest } from "./api-server";
 import type { Certificate } from "./certificate";
 import type { Faults } from "./faults";
+import type { KeyPair } from "./login-key";
 
 /** A data disk as the machine's operating system sees it. */
 export interface AttachedDisk {
@@ -27,6 +28,10 @@ export interface RunningMachine {
   readonly systemDiskId?: string;
   /** False for an image without cloud-init, such as one that uses Ignition. */
   readonly cloudInit?: boolean;
+  /** Who takes `loginKeys` when no cloud-config names a login. Without it, the users that the file names at present. */
+  readonly imageUsers?: readonly string[];
+  /** The private ECDSA host key, unless the user data brings one. Without it, the machine makes its own. */
+  readonly imageHostKey?: string;
   /** A folder whose content is laid over the new system's root. Its `.local/bin` shows as /usr/local/bin. */
   readonly overlay?: string;
 }
@@ -49,6 +54,8 @@ export interface RigContext {
   settings(): unknown;
   /** The public half of the key with which Terraform and Ansible log in. */
   readonly publicKey: string;
+  /** For machines that the file takes to exist. The copy of the file has its public half wherever it has a hostKey. */
+  readonly hostKey: KeyPair;
   readonly hosts: TestHosts;
   readonly faults: Faults;
   /** Valid for 127.0.0.1 and localhost. Terraform and cdktf trust it through SSL_CERT_FILE and NODE_EXTRA_CA_CERTS. */

@@ -15,14 +15,14 @@ function put(id: string, address: string, disks = [] as (typeof disk)[]) {
   hosts.put({ id, name: id, addresses: [address], loginKeys: [readFileSync(`${key}.pub`, "utf8")], disks });
 }
 
-const ssh = (address: string, script: string) =>
-  attempt("ssh", ["-i", key, "-oBatchMode=yes", "-oStrictHostKeyChecking=accept-new", `rocky@${address}`, script]);
+const ssh = (address: string, script: string, user = "rocky") =>
+  attempt("ssh", ["-i", key, "-oBatchMode=yes", "-oStrictHostKeyChecking=accept-new", `${user}@${address}`, script]);
 
 beforeAll(async () => {
   await makeLoginKey(key);
-  hosts = new ConfinedHosts(directory, {});
+  hosts = new ConfinedHosts(directory, {}, () => ({ imageUsers: ["rocky"] }));
+  await hosts.start();
   await hosts.listen(22);
-  hosts.users.add("rocky");
   put("one", "10.0.0.1");
   put("two", "10.0.0.2");
 });
@@ -36,11 +36,29 @@ describe("a confined host", () => {
   });
 
   it("cannot write to the machine's programs or kernel settings, nor make them writable", async () => {
-    const script = "test -w /usr/bin || echo usr; test -w /proc/sys/kernel/hostname || echo proc; setpriv --dump";
-    const { stdout } = await ssh("10.0.0.1", `sudo sh -c '${script}'`);
-    expect(stdout).toMatch(/^usr\nproc\n/);
-    expect(stdout).toMatch(/bounding set: chown,/);
-    expect(stdout).not.toMatch(/sys_admin|sys_boot|net_admin|mknod/);
+    const loosen = "for path in /usr /proc; do /usr/bin/mount -o remount,bind,rw $path || echo locked; done";
+    const script = `${loosen}; test -w /usr/bin || echo usr; test -w /proc/sys/kernel/hostname || echo proc`;
+    expect(await hosts.exec("10.0.0.1", script)).toBe("locked\nlocked\nusr\nproc\n");
+  });
+
+  it("makes real mounts, which its other sessions see and other hosts do not", async () => {
+    await ssh("10.0.0.1", "sudo sh -c 'touch /srv/hidden && /usr/bin/mount --bind /opt /srv'");
+    expect(await hosts.exec("10.0.0.1", "ls /srv; /usr/bin/umount /srv; echo then; ls /srv")).toBe("then\nhidden\n");
+  });
+
+  it("has the login and the host key that its user data names, and no other", async () => {
+    const hostKey = await makeLoginKey(join(directory, "host-key"), "ecdsa");
+    const config = {
+      user: { name: "ada" },
+      ssh_authorized_keys: [readFileSync(`${key}.pub`, "utf8")],
+      ssh_keys: { ecdsa_private: hostKey.privateKey, ecdsa_public: hostKey.publicKey },
+    };
+    const userData = `#cloud-config\n${JSON.stringify(config)}`;
+    hosts.put({ id: "named", name: "named", addresses: ["10.0.0.9"], loginKeys: [], userData, disks: [] });
+
+    expect(await run("ssh-keyscan", ["-t", "ecdsa", "10.0.0.9"])).toContain(hostKey.publicKey.split(" ")[1]);
+    expect((await ssh("10.0.0.9", "cat .ssh/authorized_keys", "ada")).stdout).toBe(config.ssh_authorized_keys[0]);
+    expect((await ssh("10.0.0.9", "true")).output).toContain("Permission denied");
   });
 
   it("drops its sessions on a reboot, and comes back with another boot id", async () => {

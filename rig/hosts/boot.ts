@@ -3,9 +3,11 @@ import { once } from "node:events";
 import type { Socket } from "node:net";
 import { join } from "node:path";
 import { attempt, type Result, start, type Started } from "../process";
+import { UserNamespace } from "./user-namespace";
 
-/** Enough for sshd, sudo and file ownership. A host cannot mount, reboot, load modules or change the network. */
-const capabilities = "-all,+audit_write,+chown,+dac_override,+fowner,+fsetid,+kill,+setgid,+setuid,+sys_chroot";
+/** Enough for sshd, sudo, file ownership and bind mounts. They count only in the host's own user namespace. */
+const capabilities =
+  "-all,+audit_write,+chown,+dac_override,+fowner,+fsetid,+kill,+setgid,+setuid,+sys_admin,+sys_chroot";
 const hostPath = "PATH=/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin";
 
 export interface BootFolders {
@@ -18,15 +20,21 @@ export interface BootFolders {
 export class Boot {
   private readonly sessions = new Set<Socket>();
 
-  private constructor(private readonly init: Started) {}
+  private constructor(
+    private readonly init: Started,
+    private readonly pid: string,
+  ) {}
 
   static async start({ root, disks, commands }: BootFolders, name: string): Promise<Boot> {
     const namespaces = ["--mount", "--uts", "--ipc", "--pid", "--kill-child"];
     const script = [join(__dirname, "boot.sh"), root, disks, commands, name.replace(/[^a-z\d.-]/gi, "-").slice(0, 63)];
-    const init = start("unshare", [...namespaces, "sh", ...script, capabilities]);
+    const users = await UserNamespace.create();
+    const init = start("unshare", [...namespaces, "sh", ...script, capabilities, users.pid]);
     await Promise.race([once(init.child.stdout, "data"), init.result]);
-    if (!init.output().includes("booted")) throw new Error(`The test host ${name} did not boot:\n${init.output()}`);
-    return new Boot(init);
+    await users.release();
+    const [, pid] = /^booted (\d+)/m.exec(init.output()) ?? [];
+    if (!pid) throw new Error(`The test host ${name} did not boot:\n${init.output()}`);
+    return new Boot(init, pid);
   }
 
   get ended(): Promise<unknown> {
@@ -59,9 +67,8 @@ export class Boot {
   }
 
   private enter(command: readonly string[]): string[] {
-    const { pid } = this.init.child;
     return [
-      ...[`--target=${pid}`, "--mount", "--uts", "--ipc", `--pid=/proc/${pid}/ns/pid_for_children`],
+      ...[`--target=${this.pid}`, "--user", "--mount", "--uts", "--ipc", "--pid"],
       ...["setpriv", "--bounding-set", capabilities, "env", "--ignore-environment", hostPath, ...command],
     ];
   }

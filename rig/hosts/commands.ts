@@ -1,5 +1,6 @@
-import { chmodSync, cpSync, symlinkSync } from "node:fs";
+import { chmodSync, chownSync, cpSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
+import { hostRootId } from "./user-namespace";
 
 /** Each script in commands/, and the further names that it answers to. */
 const aliases: Readonly<Record<string, readonly string[]>> = {
@@ -15,8 +16,9 @@ const aliases: Readonly<Record<string, readonly string[]>> = {
 /** Fills the folder that a host sees as /usr/local/sbin, ahead of the real programs. */
 export function installCommands(directory: string): void {
   cpSync(join(__dirname, "commands"), directory, { recursive: true });
-  // When a user other than root starts the rig, the machine's sudo does not belong to the namespace's root.
+  // The machine's sudo does not belong to a host's root.
   cpSync("/usr/bin/sudo", join(directory, "sudo"));
+  chownSync(join(directory, "sudo"), hostRootId, hostRootId);
   chmodSync(join(directory, "sudo"), 0o4755);
   for (const [script, names] of Object.entries(aliases)) {
     for (const name of names) symlinkSync(script, join(directory, name));

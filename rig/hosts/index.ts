@@ -3,16 +3,18 @@ import * as fs from "node:fs";
 import { createServer, type Server, type Socket } from "node:net";
 import { join } from "node:path";
 import type { Faults } from "../faults";
-import { succeeded } from "../process";
+import { run, succeeded } from "../process";
 import type { RunningMachine, TestHosts } from "../stand-in";
 import { Boot } from "./boot";
 import { installCommands } from "./commands";
 import { diskName, System } from "./system";
+import { hostRootId } from "./user-namespace";
 
 const rebootMilliseconds = 1000;
 
 interface Host {
   machine: RunningMachine;
+  readonly image: Partial<RunningMachine>;
   /** When it first answers, as `Date.now()`. */
   upAt: number;
   /** Absent until someone connects: a host that nobody visits costs nothing. */
@@ -21,8 +23,6 @@ interface Host {
 
 /** Answers SSH for every machine that the stand-in has made, each in a confinement of its own. */
 export class ConfinedHosts implements TestHosts {
-  /** The users that exist on every host. */
-  readonly users = new Set(["root"]);
   /** The address that each accepted connection dialled, oldest first. */
   readonly connections: string[] = [];
   private readonly hosts = new Map<string, Host>();
@@ -34,11 +34,18 @@ export class ConfinedHosts implements TestHosts {
   constructor(
     private readonly directory: string,
     private readonly faults: Faults,
+    /** What the image of a machine that is made now holds, where its stand-in does not say. */
+    private readonly image: () => Pick<RunningMachine, "imageUsers" | "imageHostKey">,
   ) {
     this.disks = join(directory, "disks");
     this.commands = join(directory, "commands");
     fs.mkdirSync(this.disks, { recursive: true });
     installCommands(this.commands);
+  }
+
+  /** Gives the disks a file system of their own, so that a move to one is a copy, as on a real host. */
+  async start(): Promise<void> {
+    await run("mount", ["-t", "tmpfs", "-o", "mode=755", "disks", this.disks]);
   }
 
   async listen(port: number): Promise<void> {
@@ -56,15 +63,20 @@ export class ConfinedHosts implements TestHosts {
   put(machine: RunningMachine): void {
     const known = this.hosts.get(machine.id);
     if (known && systemId(known.machine) !== systemId(machine)) this.remove(machine.id);
-    const host = this.hosts.get(machine.id) ?? {
+    const host: Host = this.hosts.get(machine.id) ?? {
       machine,
+      image: this.image(),
       upAt: Date.now() + 1000 * (this.faults.bootDelaySeconds ?? 0),
     };
     host.machine = machine;
     this.hosts.set(machine.id, host);
     for (const disk of machine.disks) {
-      fs.mkdirSync(join(this.disks, diskName(disk), "files"), { recursive: true });
-      fs.writeFileSync(join(this.disks, diskName(disk), "size"), `${disk.sizeGiB * 2 ** 30}\n`);
+      const folder = join(this.disks, diskName(disk));
+      if (!fs.existsSync(folder)) {
+        fs.mkdirSync(join(folder, "files"), { recursive: true });
+        for (const path of [folder, join(folder, "files")]) fs.chownSync(path, hostRootId, hostRootId);
+      }
+      fs.writeFileSync(join(folder, "size"), `${disk.sizeGiB * 2 ** 30}\n`);
     }
     void host.running?.then(({ system }) => system.showDisks(host.machine.disks));
   }
@@ -89,6 +101,7 @@ export class ConfinedHosts implements TestHosts {
     for (const server of this.servers) server.close();
     await Promise.all([...this.hosts.values()].map(async (host) => (await host.running)?.boot.powerOff()));
     this.hosts.clear();
+    await run("umount", ["--lazy", this.disks]);
   }
 
   private find(address: string): Host | undefined {
@@ -113,15 +126,14 @@ export class ConfinedHosts implements TestHosts {
   }
 
   private async powerOn(host: Host): Promise<{ system: System; boot: Boot }> {
-    const running = await (host.running ??= this.boot(host));
-    for (const user of this.users) running.system.addUser(user);
-    return running;
+    return (host.running ??= this.boot(host));
   }
 
   private async boot(host: Host): Promise<{ system: System; boot: Boot }> {
     const id = systemId(host.machine);
     const installed =
-      this.systems.get(id) ?? System.install(join(this.directory, `system-${this.systems.size}`), host.machine);
+      this.systems.get(id) ??
+      System.install(join(this.directory, `system-${this.systems.size}`), { ...host.image, ...host.machine });
     this.systems.set(id, installed);
     const system = await installed;
     system.showDisks(host.machine.disks);

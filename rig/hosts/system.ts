@@ -3,25 +3,27 @@ import * as fs from "node:fs";
 import { dirname, join } from "node:path";
 import { run } from "../process";
 import type { AttachedDisk, RunningMachine } from "../stand-in";
+import { hostKeyOf, hostKeyPath, type Login, loginsOf } from "./first-boot";
+import { hostRootId } from "./user-namespace";
 
 const folders =
   ".disks .local/bin .local/sbin dev/pts etc/alternatives home mnt opt proc root run srv usr var/lib var/log";
-const publicKeyPattern = /(?:ssh-ed25519|ssh-rsa|ecdsa-sha2-nistp\d+) AAAA[\w+/]+=*/g;
 const usersGroup = 100;
+const finishInstall = `
+  ssh-keygen -q -t ed25519 -N "" -f etc/ssh/ssh_host_ed25519_key
+  if [ -e .${hostKeyPath} ]; then ssh-keygen -y -f .${hostKeyPath} >.${hostKeyPath}.pub
+  else ssh-keygen -q -t ecdsa -N "" -f .${hostKeyPath}; fi
+  chown -R ${hostRootId}:${hostRootId} .`;
 
 /** The files of one confined host: what its boot disk would hold. They outlive reboots, and the machine itself. */
 export class System {
-  private readonly users = new Set<string>();
   private devicePaths: string[] = [];
 
-  private constructor(
-    readonly root: string,
-    private readonly firstKeys: readonly string[],
-  ) {}
+  private constructor(readonly root: string) {}
 
   /** Does what an image and its first boot would. */
   static async install(root: string, machine: RunningMachine): Promise<System> {
-    const system = new System(root, [...machine.loginKeys, ...(machine.userData?.match(publicKeyPattern) ?? [])]);
+    const system = new System(root);
     for (const folder of folders.split(" ")) fs.mkdirSync(join(root, folder), { recursive: true });
     for (const folder of ["tmp", "var/tmp"]) {
       fs.mkdirSync(join(root, folder));
@@ -43,21 +45,24 @@ export class System {
       system.write("var/lib/cloud/instance/user-data.txt", machine.userData ?? "");
       system.link("../sbin/.cloud-init", ".local/bin/cloud-init");
     }
-    await run("ssh-keygen", ["-q", "-t", "ed25519", "-N", "", "-f", join(root, "etc/ssh/ssh_host_ed25519_key")]);
+    const hostKey = await hostKeyOf(machine);
+    if (hostKey) fs.writeFileSync(join(root, hostKeyPath), `${hostKey.trim()}\n`, { mode: 0o600 });
+    await run("sh", ["-ec", finishInstall], { cwd: root });
+    loginsOf(machine).forEach((login, index) => system.addLogin(login, 1000 + index));
     return system;
   }
 
-  /** A new user gets the keys of the first boot. From then on, only the host changes them. */
-  addUser(name: string): void {
-    if (this.users.has(name)) return;
-    this.users.add(name);
-    const [id, home] = name === "root" ? [0, "/root"] : [999 + this.users.size, `/home/${name}`];
-    if (id !== 0)
-      fs.appendFileSync(join(this.root, "etc/passwd"), `${name}:*:${id}:${usersGroup}::${home}:/bin/bash\n`);
-    this.write(`${home}/.ssh/authorized_keys`, this.firstKeys.map((key) => `${key.trim()}\n`).join(""));
-    for (const path of ["", ".ssh", ".ssh/authorized_keys"]) {
-      fs.chownSync(join(this.root, home, path), id, id && usersGroup);
-    }
+  private addLogin({ name, keys }: Login, id: number): void {
+    const home = name === "root" ? "/root" : `/home/${name}`;
+    const file = join(this.root, home, ".ssh/authorized_keys");
+    const isNew = !fs.existsSync(file);
+    fs.mkdirSync(dirname(file), { recursive: true });
+    fs.appendFileSync(file, keys.map((key) => `${key.trim()}\n`).join(""));
+    if (!isNew) return;
+    const [owner, group] = name === "root" ? [hostRootId, hostRootId] : [id, usersGroup];
+    for (const path of [file, dirname(file), join(this.root, home)]) fs.chownSync(path, owner, group);
+    if (name !== "root")
+      fs.appendFileSync(join(this.root, "etc/passwd"), `${name}:*:${id}:${group}::${home}:/bin/bash\n`);
   }
 
   /** A device is an empty file, named as its disk's folder under /.disks. The cloud's paths for it are links. */
@@ -74,6 +79,7 @@ export class System {
   private write(path: string, text: string): void {
     fs.mkdirSync(dirname(join(this.root, path)), { recursive: true });
     fs.writeFileSync(join(this.root, path), text);
+    fs.chownSync(join(this.root, path), hostRootId, hostRootId);
   }
 
   private link(target: string, path: string): void {

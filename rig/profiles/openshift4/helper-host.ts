@@ -2,6 +2,7 @@ import { appendFileSync, cpSync, mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import type { Cluster } from "../../../model/cluster";
 import { helperAddresses } from "../../../profiles/openshift4/nodes";
+import { openshift4Settings } from "../../../profiles/openshift4/settings";
 import type { RigContext } from "../../stand-in";
 
 const serviceUsers = { apache: 48, haproxy: 188 };
@@ -27,6 +28,8 @@ export function startHelper(context: RigContext, cluster: Cluster): void {
     loginKeys: [context.publicKey],
     disks: [],
     cloudInit: false,
+    imageUsers: [openshift4Settings.of(cluster).helper.user],
+    imageHostKey: context.hostKey.privateKey,
     overlay,
   });
 }

@@ -22,7 +22,6 @@ async function isolate(file: EnvironmentFile, installDirectory: string): Promise
   const settings = file.read();
   const { openshift4 } = settings;
   openshift4.installDirectory = installDirectory;
-  delete openshift4.helper.hostKey;
   if (openshift4.bootstrap === "done") {
     delete openshift4.bootstrap;
     console.log('The stand-in cluster is new, so it is rehearsed without "bootstrap: done".');

@@ -62,7 +62,7 @@ export class Node {
     const name = (await fileIn(configs, "/etc/hostname"))?.trim() ?? "localhost";
     this.role = ((await fileIn(configs, "/etc/role")) ?? "bootstrap") as Node["role"];
     this.power.signal.throwIfAborted();
-    world.context.hosts.put({ ...machine, loginKeys });
+    world.context.hosts.put({ ...machine, loginKeys, imageUsers: ["core"] });
     this.note("booted");
 
     if (this.role === "bootstrap") return this.serveControlPlane();
