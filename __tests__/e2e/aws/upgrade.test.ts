@@ -1,0 +1,3 @@
+import { upgradeTest } from "../support/upgrade";
+
+upgradeTest({ file: "aws", quorum: "etcd", workers: "compute" });

@@ -1,0 +1,3 @@
+import { upgradeTest } from "../support/upgrade";
+
+upgradeTest({ file: "azure", quorum: "leader", workers: "worker" });

@@ -1,0 +1,3 @@
+import { upgradeTest } from "../support/upgrade";
+
+upgradeTest({ file: "linode", quorum: "server", workers: "client" });

@@ -1,0 +1,3 @@
+import { upgradeTest } from "../support/upgrade";
+
+upgradeTest({ file: "openstack", quorum: "master", workers: "node", adopting: "veteran" });
