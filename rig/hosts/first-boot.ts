@@ -16,6 +16,7 @@ interface UserData {
   readonly user?: string | CloudUser;
   readonly users?: readonly (string | CloudUser)[];
   readonly ssh_authorized_keys?: readonly string[];
+  readonly disable_root?: boolean;
   readonly ssh_keys?: { readonly ecdsa_private?: string };
   readonly passwd?: { readonly users?: readonly { name: string; sshAuthorizedKeys?: readonly string[] }[] };
   readonly storage?: { readonly files?: readonly { path: string; contents: { source: string } }[] };
@@ -28,24 +29,24 @@ function userDataOf({ userData = "" }: RunningMachine): UserData {
   return parseDocument(userData, { version: "1.1" }).toJS() ?? {};
 }
 
-export function hasCloudConfig({ userData = "" }: RunningMachine): boolean {
-  return /^#cloud-config$/m.test(userData);
-}
-
 function asUser(user: string | CloudUser): CloudUser {
   return typeof user === "string" ? { name: user } : user;
 }
 
+/** Who takes the machine's keys: the login that its user data names, or else the image's users. */
+export function defaultUsersOf(machine: RunningMachine): readonly string[] {
+  const { user = {}, disable_root: disablesRoot } = userDataOf(machine);
+  const name = asUser(user).name ?? (disablesRoot === false ? "root" : undefined);
+  return name === undefined ? (machine.imageUsers ?? []) : [name];
+}
+
 export function loginsOf(machine: RunningMachine): Login[] {
-  const { user = "root", users = [], ssh_authorized_keys: keys = [], passwd } = userDataOf(machine);
-  if (!hasCloudConfig(machine)) {
-    const ignitionKeys = passwd?.users?.flatMap(({ sshAuthorizedKeys = [] }) => sshAuthorizedKeys) ?? [];
-    return (machine.imageUsers ?? []).map((name) => ({ name, keys: [...machine.loginKeys, ...ignitionKeys] }));
-  }
-  const { name = "root", ssh_authorized_keys: ownKeys = [] } = asUser(user);
+  const { users = [], ssh_authorized_keys: cloudKeys = [], passwd } = userDataOf(machine);
+  const ignitionKeys = passwd?.users?.flatMap(({ sshAuthorizedKeys = [] }) => sshAuthorizedKeys) ?? [];
+  const keys = [...machine.loginKeys, ...cloudKeys, ...ignitionKeys];
   const further = [users].flat().map(asUser);
   return [
-    { name, keys: [...machine.loginKeys, ...keys, ...ownKeys] },
+    ...defaultUsersOf(machine).map((name) => ({ name, keys })),
     ...further.flatMap(({ name, ssh_authorized_keys: keys = [] }) =>
       name && name !== "default" ? { name, keys } : [],
     ),
