@@ -71,6 +71,11 @@ export function stateLocation(cluster: Cluster): string {
 export function checkBackend(cluster: Cluster, report: Report): void {
   const { type, ...given } = cluster.settings.backend;
   const { required, optional } = keysByType[type];
+  // A copied file may keep its source's workspace or key, and a deploy of either would then delete the other's hosts.
+  const location = stateLocation(cluster);
+  const whenShared = `also keeps its state in ${location}. Give each its own workspace, key or address.`;
+  if (required.every((name) => given[name] !== undefined))
+    report.claim(cluster, "backend", `state ${location}`, whenShared);
   for (const key of required.filter((name) => given[name] === undefined)) {
     report.error(cluster, `backend.${key}`, `is missing. The ${type} backend needs it.`);
   }

@@ -1,4 +1,5 @@
 // Checks that span settings and hold on every platform.
+import { checkAdoptions } from "./adoptions";
 import { checkBackend } from "./backend";
 import { cloudConfig } from "./cloud-config";
 import { bastionOf, representatives, type Cluster, type Host, type Pool } from "./cluster";
@@ -63,25 +64,6 @@ function checkDisks(host: Host, report: Report): void {
     if (mounts.has(settings.mount))
       report.error(host, `disks.${name}.mount`, "another disk is mounted there. Choose another path.");
     mounts.add(settings.mount);
-  }
-}
-
-function checkAdoptions(cluster: Cluster, report: Report): void {
-  const machines = new Set<string>();
-  const disks = new Set<string>();
-  const claim = (claimed: Set<string>, id: string, host: Host, setting: string): void => {
-    if (claimed.has(id)) report.error(host, setting, `"${id}" is adopted twice. Give each its own id.`);
-    claimed.add(id);
-  };
-  for (const host of cluster.hosts) {
-    const { adopt } = host.settings;
-    if (adopt.id !== undefined) claim(machines, adopt.id, host, "adopt.id");
-    for (const [name, id] of Object.entries(adopt.disks)) {
-      claim(disks, id, host, `adopt.disks.${name}`);
-      if (!host.disks.some((disk) => disk.name === name)) {
-        report.error(host, `adopt.disks.${name}`, `the host has no disk "${name}". Describe it under disks.`);
-      }
-    }
   }
 }
 

@@ -144,7 +144,10 @@ export function expand(expansion: Expansion): Cluster | undefined {
       );
       return undefined;
     }
-    pools.push(makePool(expansion, pool, [defaults, standard, file, written], layersUnder(written, "hosts")));
+    // The role that a profile gives to any other pool would put the workload on the one exposed host.
+    const general =
+      pool === valueAt(file, ["ssh", "bastion", "pool"]) && !standard ? { ...defaults, roles: [] } : defaults;
+    pools.push(makePool(expansion, pool, [general, standard, file, written], layersUnder(written, "hosts")));
   }
   if (!pools.every((pool) => pool !== undefined)) return undefined;
   if (pools.length === 0) {

@@ -1,5 +1,7 @@
-import type { Cluster } from "./cluster";
+import { isOnlyBastion } from "./bastion";
+import type { Cluster, Host } from "./cluster";
 import type { ProfilePort } from "./profile";
+import { boundsOf, isPrivate } from "./ranges";
 import type { Report } from "./report";
 
 /** One inbound permission. Everything else inbound is refused; everything outbound is allowed. */
@@ -30,13 +32,42 @@ export function formatPorts({ ports }: Pick<Rule, "ports">): string {
   return ports.from === ports.to ? String(ports.from) : `${ports.from}-${ports.to}`;
 }
 
+/** How many public addresses can be taken for one organization's own: a /16 in one range, and four of those in all. */
+const mostInherited = { inRange: 2 ** 16, inAll: 2 ** 18 };
+
+/**
+ * The ranges that may reach the profile's client ports. SSH is often open to a whole cloud or to the world, for the
+ * sake of a hosted runner, and that says nothing of an API. So only a private range or a site's own is inherited.
+ */
+export function clientRanges({ settings: { firewall, ssh } }: Cluster): readonly string[] {
+  if (firewall.allowFrom) return firewall.allowFrom;
+  const sites = new Set(
+    ssh.allowFrom.filter((range) => !isPrivate(range) && boundsOf(range).size <= mostInherited.inRange),
+  );
+  const areFew = [...sites].reduce((sum, range) => sum + boundsOf(range).size, 0) <= mostInherited.inAll;
+  return ssh.allowFrom.filter((range) => isPrivate(range) || (areFew && sites.has(range)));
+}
+
+function profileOpenings(cluster: Cluster): Opening[] {
+  const poolsWith = (test: (host: Host) => boolean): string[] =>
+    cluster.pools.flatMap(({ name, hosts }) => (hosts.some(test) ? [name] : []));
+  const clients = clientRanges(cluster);
+  const workloadPools = cluster.hosts.some(isOnlyBastion) ? poolsWith((host) => !isOnlyBastion(host)) : undefined;
+  return cluster.profile.ports(cluster).flatMap(({ roles, from, ...opening }) => {
+    const pools = roles && poolsWith((host) => host.roles.some((role) => roles.includes(role)));
+    const sources = from.flatMap((source) => (source === "clients" ? clients : [source]));
+    if (pools || !workloadPools) return [{ ...opening, from: sources, pools }];
+    // From outside, a bastion takes SSH alone.
+    return sources.map((source) => ({
+      ...opening,
+      from: [source],
+      pools: source === "cluster" ? undefined : workloadPools,
+    }));
+  });
+}
+
 function openings(cluster: Cluster): Opening[] {
   const { ssh, firewall } = cluster.settings;
-  const poolsWith = (roles: readonly string[]): string[] =>
-    cluster.pools.flatMap(({ name, hosts }) =>
-      hosts.some((host) => host.roles.some((role) => roles.includes(role))) ? [name] : [],
-    );
-  const clients = firewall.allowFrom ?? ssh.allowFrom;
   return [
     {
       purpose: "SSH",
@@ -47,11 +78,7 @@ function openings(cluster: Cluster): Opening[] {
     },
     { purpose: "SSH", protocol: "tcp", ports: ["22"], from: ["cluster"] },
     { purpose: "ping", protocol: "icmp", from: ["cluster"] },
-    ...cluster.profile.ports(cluster).map(({ roles, from, ...opening }) => ({
-      ...opening,
-      from: from.flatMap((source) => (source === "clients" ? clients : [source])),
-      pools: roles && poolsWith(roles),
-    })),
+    ...profileOpenings(cluster),
     ...firewall.rules.map((rule) => ({ ...rule, purpose: "firewall.rules" })),
   ];
 }
@@ -72,7 +99,18 @@ export function firewallRules(cluster: Cluster): Rule[] {
   return [...rules.values()];
 }
 
+function checkInheritance(cluster: Cluster, report: Report): void {
+  const { firewall, ssh } = cluster.settings;
+  const inherited = new Set(clientRanges(cluster));
+  const withheld = firewall.allowFrom ? undefined : ssh.allowFrom.find((range) => !inherited.has(range));
+  const port = cluster.profile.ports(cluster).find(({ from }) => from.includes("clients"));
+  if (withheld === undefined || !port) return;
+  const fault = `admits too much of the Internet to stand for the clients of the ${port.purpose}, so ${withheld} reaches SSH alone.`;
+  report.warn(cluster, "ssh.allowFrom", `${fault} List the clients in firewall.allowFrom, or write [] there.`);
+}
+
 export function checkFirewall(cluster: Cluster, report: Report): void {
+  checkInheritance(cluster, report);
   cluster.settings.firewall.rules.forEach(({ protocol, ports = [], pools = [] }, index) => {
     const fail = (key: string, message: string): void =>
       report.error(cluster, `firewall.rules.${index}.${key}`, message);

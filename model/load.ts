@@ -8,7 +8,7 @@ import type { Layer } from "./layers";
 import type { Platform } from "./platform";
 import type { Profile, Unresolved } from "./profile";
 import { Reader } from "./reader";
-import { Report, type Fault } from "./report";
+import { Report, type Claim, type Fault } from "./report";
 import { fileSchema, settingsSchema } from "./schema";
 
 /** The platforms and profiles that a file may choose from. */
@@ -30,6 +30,8 @@ export interface Loaded {
   /** Undefined when any fault is an error. */
   readonly cluster: Cluster | undefined;
   readonly faults: readonly Fault[];
+  readonly reminders: readonly Fault[];
+  readonly claims: readonly Claim[];
 }
 
 function readCluster(source: Source, catalog: Catalog, env: Unresolved["env"], report: Report): Cluster | undefined {
@@ -79,5 +81,13 @@ export function load(source: Source, catalog: Catalog, env: Unresolved["env"] = 
     if (!(error instanceof Unreadable)) throw error;
     report.reject([], error.position, error.message);
   }
-  return { name: source.name, file: source.file, cluster: report.failed ? undefined : cluster, faults: report.faults };
+  const { faults, reminders, claims } = report;
+  return {
+    name: source.name,
+    file: source.file,
+    cluster: report.failed ? undefined : cluster,
+    faults,
+    reminders,
+    claims,
+  };
 }

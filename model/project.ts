@@ -41,6 +41,14 @@ export function listEnvironments(): Source[] {
   });
 }
 
+/** The project's other environments, if any of these is one of the project's. */
+export function siblingsOf(sources: readonly Source[]): Source[] {
+  const files = new Set(sources.map(({ file }) => resolve(file)));
+  const folder = environmentsFolder();
+  if (!existsSync(folder) || ![...files].some((file) => dirname(file) === folder)) return [];
+  return listEnvironments().filter(({ file }) => !files.has(resolve(file)));
+}
+
 /** Takes an environment's name, or the path of its file. */
 export function findEnvironment(nameOrFile: string): Source {
   if (isEnvironmentFile(nameOrFile)) return sourceOf(nameOrFile);

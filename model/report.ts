@@ -7,12 +7,23 @@ export interface Position {
   readonly column: number;
 }
 
-export interface Fault extends Position {
+interface Place extends Position {
   readonly file: string;
-  readonly severity: "error" | "warning";
-  /** The dotted setting; empty when the fault is the whole file's. */
+  /** The dotted setting; empty for the whole file. */
   readonly setting: string;
+}
+
+export interface Fault extends Place {
+  readonly severity: "error" | "warning";
   readonly message: string;
+}
+
+/** Something outside the file that only one environment may manage, such as a state or an adopted machine. */
+export interface Claim extends Place {
+  /** Equal for every spelling of one thing. */
+  readonly key: string;
+  /** Follows the name of the other file. */
+  readonly whenShared: string;
 }
 
 export function formatFault({ file, line, column, severity, setting, message }: Fault): string {
@@ -56,6 +67,8 @@ export class Report {
   private readonly found = new Map<string, Fault>();
   private readonly positions = new Map<string, Position>();
   private readonly unreadable = new Set<string>();
+  readonly reminders: Fault[] = [];
+  readonly claims: Claim[] = [];
 
   constructor(readonly file: string) {}
 
@@ -76,6 +89,17 @@ export class Report {
     this.about(subject, setting, message, "warning");
   }
 
+  /** A warning that holds for every example as it ships, so that only `muster check` prints it. */
+  remind(subject: Subject, setting: string, message: string): void {
+    const place = this.locate(subject, setting);
+    if (place) this.reminders.push({ ...place, severity: "warning", message });
+  }
+
+  claim(subject: Subject, setting: string, key: string, whenShared: string): void {
+    const place = this.locate(subject, setting);
+    if (place) this.claims.push({ ...place, key, whenShared });
+  }
+
   /** Records where a setting stands in the file. */
   place(path: Path, position: Position): void {
     this.positions.set(path.join("."), position);
@@ -90,14 +114,21 @@ export class Report {
   }
 
   private about(subject: Subject, setting: string, message: string, severity: Fault["severity"]): void {
+    const place = this.locate(subject, setting);
+    if (place) this.add({ ...place, severity, message });
+  }
+
+  /** Undefined for a setting that could not be read. */
+  private locate(subject: Subject, setting: string): Place | undefined {
     const levels = levelsOf(subject);
     const paths = levels.map((level) => [...level, ...(setting ? setting.split(".") : [])]);
-    if (paths.some((path) => path.some((_, end) => this.unreadable.has(path.slice(0, end + 1).join("."))))) return;
+    if (paths.some((path) => path.some((_, end) => this.unreadable.has(path.slice(0, end + 1).join(".")))))
+      return undefined;
     const isWritten = (path: Path): boolean => this.positions.has(path.join("."));
     const path = paths.find(isWritten) ?? paths[Math.max(0, levels.findIndex(isWritten))] ?? [];
     const enclosing = path.map((_, cut) => path.slice(0, path.length - cut)).find(isWritten) ?? [];
     const position = this.positions.get(enclosing.join(".")) ?? { line: 1, column: 1 };
-    this.add({ ...position, file: this.file, severity, setting: path.join("."), message });
+    return { ...position, file: this.file, setting: path.join(".") };
   }
 
   private add(fault: Fault): void {

@@ -1,8 +1,9 @@
-import { refuseSharedStates } from "../model/shared-states";
+import { inspect } from "node:util";
+import { refuseSharedClaims } from "../model/claims";
 import type { Cluster } from "../model/cluster";
 import { load, type Loaded, type Source } from "../model/load";
 import { findEnvironment } from "../model/project";
-import { formatFault, UserError } from "../model/report";
+import { formatFault, UserError, type Fault } from "../model/report";
 import { catalog } from "./index";
 
 /** The cluster in a source, or a `UserError` that lists every fault. */
@@ -22,9 +23,31 @@ export function defineCluster(name: string, settings: object): Cluster {
   return requireCluster({ name, file: name, text: () => JSON.stringify(settings, undefined, 2) });
 }
 
-/** Loads each source, and prints its faults and notes to standard error. */
-export function loadAloud(sources: readonly Source[]): Loaded[] {
-  return refuseSharedStates(sources.map((source) => load(source, catalog))).map((loaded) => {
+/** Whatever stopped one environment, in words. Anything but a `UserError` is a bug, so its stack trace is kept. */
+export function describeFailure(error: unknown): string {
+  return error instanceof UserError
+    ? error.message
+    : `Muster failed on this environment, and left it out. ${inspect(error)}`;
+}
+
+function loadOrFail(source: Source): Loaded {
+  try {
+    return load(source, catalog);
+  } catch (error) {
+    const { name, file } = source;
+    const fault: Fault = { file, line: 1, column: 1, severity: "error", setting: "", message: describeFailure(error) };
+    return { name, file, cluster: undefined, faults: [fault], reminders: [], claims: [] };
+  }
+}
+
+/** Loads each source, and holds it against the rest and against `others`. None can stop another. */
+export function loadTogether(sources: readonly Source[], others: readonly Source[] = []): Loaded[] {
+  return refuseSharedClaims([...sources, ...others].map(loadOrFail)).slice(0, sources.length);
+}
+
+/** The same, with faults and notes printed to standard error. */
+export function loadAloud(sources: readonly Source[], others: readonly Source[] = []): Loaded[] {
+  return loadTogether(sources, others).map((loaded) => {
     for (const fault of loaded.faults) console.error(formatFault(fault));
     for (const note of loaded.cluster?.notes ?? []) console.error(`${loaded.file}: ${note}`);
     return loaded;

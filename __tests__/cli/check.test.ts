@@ -79,3 +79,36 @@ it.each([[["check", "none.yaml"]], [["show"]], [["show", "nope"]], [["check", "-
     expect(stderr).not.toMatch(/^\s+at /m);
   },
 );
+
+describe("two files that adopt one thing", () => {
+  const id = "0f8fad5b-d9cb-469f-a165-70867728950e";
+  const adopting = (server: string) =>
+    lab({ pools: { db: { hosts: { 1: { adopt: { id: server }, openstack: { adopt: { bootVolume: "none" } } } } } } });
+  const files = {
+    "environments/a.yaml": adopting(id),
+    "environments/b.yaml": adopting(id.toUpperCase()),
+    "environments/c.yaml": adopting(id.replace("0", "1")),
+  };
+
+  it("are both left out of a synth", () => {
+    const { muster, folder } = project(files);
+    expect(muster(["synth"]).stderr).toMatch(
+      /a.yaml:\d+:\d+ pools.db.hosts.1.adopt.id: environments\/b.yaml also adopts/,
+    );
+    const isMade = (name: string) => existsSync(join(folder, "cdktf.out/stacks", name, "cdk.tf.json"));
+    expect(["a", "b", "c"].filter(isMade)).toEqual(["c"]);
+  });
+
+  it("fail a check of just one of them", () => {
+    const { muster } = project(files);
+    expect(["b", "environments/b.yaml", "c"].map((name) => muster(["check", name]).status)).toEqual([1, 1, 0]);
+  });
+});
+
+it("warns of the examples' address range, and passes the file", () => {
+  const { muster } = project({ "copied.yaml": lab(), "own.yaml": lab({ ssh: { allowFrom: ["198.18.4.0/24"] } }) });
+  expect(muster(["check", "copied.yaml", "own.yaml"])).toMatchObject({
+    status: 0,
+    stderr: expect.stringMatching(/^copied.yaml:\d+:\d+ warning: ssh.allowFrom: .*documentation.*\n$/),
+  });
+});

@@ -1,7 +1,6 @@
 import { parseArgs } from "node:util";
-import { load } from "../../model/load";
 import { listEnvironments } from "../../model/project";
-import { catalog } from "../../profiles";
+import { loadTogether } from "../../profiles/environments";
 import { synthesize } from "../app";
 import { counted, layouts } from "../layout";
 
@@ -10,9 +9,8 @@ export function run(args: string[]): number {
   const sources = listEnvironments();
   // The app has printed every fault by now.
   const folders = synthesize();
-  const rows = sources.flatMap((source) => {
-    const { cluster } = load(source, catalog);
-    const folder = folders.get(source.name);
+  const rows = loadTogether(sources).flatMap(({ name, cluster }) => {
+    const folder = folders.get(name);
     if (!cluster || !folder) return [];
     const pools = cluster.pools.map(({ name, hosts }) => `${hosts.length} ${name}`).join(", ");
     const disks = String(cluster.hosts.flatMap((host) => host.disks).length);

@@ -111,9 +111,6 @@ function checkAdoption(host: Host, report: Report): void {
   if (id === undefined && adopt.bootVolume !== undefined) {
     report.error(host, "openstack.adopt.bootVolume", "needs adopt.id. Give the server's id, or remove this.");
   }
-  if (adopt.bootVolume !== undefined && Object.values(disks).includes(adopt.bootVolume)) {
-    report.error(host, "openstack.adopt.bootVolume", "is also listed under adopt.disks. List only data disks there.");
-  }
   if (adopt.floatingIp !== undefined && floatingIpPool === undefined) {
     report.error(
       host,

@@ -1,3 +1,4 @@
+import { isOnlyBastion } from "../../model/bastion";
 import { representatives, withRole, type Cluster } from "../../model/cluster";
 import type { Profile, ProfilePort } from "../../model/profile";
 import type { Report } from "../../model/report";
@@ -80,7 +81,7 @@ export const kubernetes: Profile = {
       write_files: [{ path: "/etc/sysconfig/docker-storage-setup", owner: "root:root", permissions: "0644", content }],
     };
   },
-  steps: (_, cluster) => consulSteps(cluster),
+  steps: (host, cluster) => (isOnlyBastion(host) ? [] : consulSteps(cluster)),
   check,
   inventory: (_, hosts) => ({
     groups: {

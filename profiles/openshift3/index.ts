@@ -1,3 +1,4 @@
+import { isOnlyBastion } from "../../model/bastion";
 import { representatives, withRole, type Cluster } from "../../model/cluster";
 import type { Naming, Profile, ProfilePort } from "../../model/profile";
 import type { Report } from "../../model/report";
@@ -45,7 +46,7 @@ function check(cluster: Cluster, report: Report): void {
     report.error(cluster, "pools", "no host has the role master. Add a pool named master, or give a pool that role.");
   }
   for (const host of representatives(cluster)) {
-    if (host.roles.length > 0 || host.pool.name === cluster.settings.ssh.bastion.pool) continue;
+    if (host.roles.length > 0 || isOnlyBastion(host)) continue;
     report.warn(host, "roles", "is missing, so the installer will pass these hosts by. Add a role, such as compute.");
   }
 }

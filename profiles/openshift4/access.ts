@@ -1,5 +1,6 @@
 // Who may reach which port of the helper. HAProxy and firewalld each enforce it.
 import type { Cluster } from "../../model/cluster";
+import { clientRanges } from "../../model/firewall";
 import { bootstrapNode, helperAddresses, nodeAddress } from "./nodes";
 import { openshift4Settings } from "./settings";
 
@@ -10,10 +11,6 @@ export const balancedPorts = [
   { name: "http", port: 80, purpose: "ingress", forClients: true },
 ] as const;
 export type BalancedPort = (typeof balancedPorts)[number];
-
-export function clientRanges({ settings }: Cluster): readonly string[] {
-  return settings.firewall.allowFrom ?? settings.ssh.allowFrom;
-}
 
 /** Addresses and CIDR ranges. */
 export function allowedSources(cluster: Cluster, { forClients }: BalancedPort): string[] {

@@ -1,8 +1,9 @@
 import { isIP } from "node:net";
 import { representatives, withRole, type Cluster, type Host } from "../../model/cluster";
+import { clientRanges } from "../../model/firewall";
 import { listedAddress, vsphereSettings } from "../../model/platforms/vsphere";
 import type { Report } from "../../model/report";
-import { balancedPorts, clientRanges } from "./access";
+import { balancedPorts } from "./access";
 import { dnsNames, forwardZone, reverseName, reverseZone } from "./dns";
 import { domainOf, helperAddresses, nodeKinds, roleOf } from "./nodes";
 import { openshift4Settings } from "./settings";

@@ -1,7 +1,7 @@
 import { representatives, type Cluster, type Host, type Pool } from "../../cluster";
 import { firewallRules } from "../../firewall";
+import { boundsOf, isWithin } from "../../ranges";
 import { didYouMean, type Report } from "../../report";
-import { addressToNumber } from "../../values";
 import { parseImage } from "./image";
 import { dataDiskType, isAdopted, isScaleSet, leadersOf, lunOf, machinePlace, osDiskType } from "./layout";
 import { namesOf, scaleSetPlace } from "./layout";
@@ -22,11 +22,6 @@ const limits = {
   cachedDiskGiB: 4095,
   osDiskGiB: 4095,
 };
-
-function rangeOf(cidr: string): { first: number; size: number } {
-  const [address = "", bits] = cidr.split("/");
-  return { first: addressToNumber(address), size: 2 ** (32 - Number(bits)) };
-}
 
 function checkNetwork(cluster: Cluster, report: Report): void {
   const fail = (setting: string, message: string): void => report.error(cluster, `azure.${setting}`, message);
@@ -54,8 +49,8 @@ function checkNetwork(cluster: Cluster, report: Report): void {
     if (subnet.serviceEndpoints.length > 0) fail("subnet.serviceEndpoints", fault);
     return;
   }
-  const [inner, outer] = [rangeOf(subnet.cidr), rangeOf(network.cidr)];
-  if (!network.existing && (inner.first < outer.first || inner.first + inner.size > outer.first + outer.size)) {
+  const inner = boundsOf(subnet.cidr);
+  if (!network.existing && !isWithin(subnet.cidr, network.cidr)) {
     fail("subnet.cidr", `${subnet.cidr} is not inside the network's ${network.cidr}. Change one of them.`);
   }
   // Azure keeps five addresses of every subnet.
@@ -76,7 +71,7 @@ function checkScaleSet(cluster: Cluster, pool: Pool, report: Report): void {
   if (pool.hosts.length > limits.members) {
     report.error(pool, "count", `a scale set holds at most ${limits.members} members. Split the pool.`);
   }
-  const { leaders, spot, evictionPolicy, adoptScaleSet } = azureSettings.of(pool);
+  const { leaders, spot, evictionPolicy } = azureSettings.of(pool);
   const numbers = leadersOf(cluster, pool).map(({ number }) => String(number));
   const ids = Object.values(leaders).map((id) => id.toLowerCase());
   for (const number of Object.keys(leaders).filter((each) => !numbers.includes(each))) {
@@ -90,9 +85,6 @@ function checkScaleSet(cluster: Cluster, pool: Pool, report: Report): void {
       "azure.evictionPolicy",
       "would delete a member's data disks with it. Write Deallocate, or mark the disks scratch.",
     );
-  }
-  if (adoptScaleSet && cluster.pools.find((each) => azureSettings.of(each).adoptScaleSet === adoptScaleSet) !== pool) {
-    report.error(pool, "azure.adoptScaleSet", "this set is adopted twice. Give each pool its own.");
   }
 }
 

@@ -1,8 +1,8 @@
 // The provider passes most of these faults, and the API then refuses them halfway through a deploy.
 import { representatives, type Cluster, type Host, type Pool } from "../../cluster";
-import { firewallRules } from "../../firewall";
+import { clientRanges, firewallRules } from "../../firewall";
+import { boundsOf, isWithin, overlaps } from "../../ranges";
 import type { Report } from "../../report";
-import { addressToNumber } from "../../values";
 import { linodeLabel, tagText } from "./labels";
 import { firewallLimits, packedRules } from "./rules";
 import { linodeSettings } from "./settings";
@@ -97,27 +97,20 @@ function checkFirstBoot(cluster: Cluster, host: Host, report: Report): void {
   }
 }
 
-function boundsOf(range: string): { start: number; end: number } {
-  const [address = "", bits] = range.split("/");
-  return { start: addressToNumber(address), end: addressToNumber(address) + 2 ** (32 - Number(bits)) };
-}
-
 function admitsNeighbours(source: string): boolean {
   // One address is a named machine, and a rule for the whole world is plain to see.
   if (source === "cluster" || /\/(?:0|32)$/.test(source)) return false;
-  const [range, shared] = [boundsOf(source), boundsOf(sharedPrivateRange)];
-  return range.start < shared.end && shared.start < range.end;
+  return overlaps(source, sharedPrivateRange);
 }
 
 function checkVpc(cluster: Cluster, report: Report): void {
   const { vpcRange } = linodeSettings.of(cluster);
   if (vpcRange === undefined) return;
-  const { start, end } = boundsOf(vpcRange);
   const fail = (fault: string): void => report.error(cluster, "linode.vpcRange", fault);
-  if (!vpcRanges.map(boundsOf).some((allowed) => allowed.start <= start && end <= allowed.end)) {
+  if (!isWithin(vpcRange, ...vpcRanges)) {
     fail(`Linode keeps VPCs inside ${vpcRanges.join(", ")}. Write a range such as 10.0.0.0/22.`);
   }
-  if (end - start - reservedInSubnet < Math.max(1, cluster.hosts.length)) {
+  if (boundsOf(vpcRange).size - reservedInSubnet < Math.max(1, cluster.hosts.length)) {
     fail(`is too small for ${cluster.hosts.length} hosts and ${reservedInSubnet} reserved addresses. Widen it.`);
   }
   for (const host of representatives(cluster).filter(({ settings }) => settings.adopt.id !== undefined)) {
@@ -140,6 +133,11 @@ function checkFirewalls(cluster: Cluster, report: Report): void {
     const setting = cluster.settings.ssh.allowFrom.includes(source) ? "ssh.allowFrom" : "firewall";
     const remedy = "Write cluster, or each machine's own address.";
     report.warn(cluster, setting, `${source} admits other customers, who share ${sharedPrivateRange}. ${remedy}`);
+  }
+  const inherited = cluster.settings.firewall.allowFrom ? undefined : clientRanges(cluster).find(admitsNeighbours);
+  if (inherited && cluster.profile.ports(cluster).some(({ from }) => from.includes("clients"))) {
+    const fault = `is missing, so the profile's client ports would be open to other customers, through ${inherited} in ssh.allowFrom.`;
+    report.error(cluster, "firewall.allowFrom", `${fault} List the clients' own addresses, or write [].`);
   }
 }
 

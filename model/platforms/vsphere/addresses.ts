@@ -1,4 +1,5 @@
 import type { Host } from "../../cluster";
+import { boundsOf } from "../../ranges";
 import { addressToNumber, numberToAddress } from "../../values";
 import { vsphereSettings } from "./settings";
 
@@ -16,23 +17,19 @@ export function listedAddress(host: Host): string | undefined {
   return address ?? (firstAddress && numberToAddress(addressToNumber(firstAddress) + host.number - 1));
 }
 
-function parseSubnet(subnet: string): { first: number; size: number; prefixLength: number } {
-  const [start = "", bits] = subnet.split("/");
-  return { first: addressToNumber(start), size: 2 ** (32 - Number(bits)), prefixLength: Number(bits) };
-}
-
 /** Undefined for a host that uses DHCP. */
 export function staticNetwork(host: Host): StaticNetwork | undefined {
   const { subnet, gateway, nameservers } = vsphereSettings.of(host);
   const address = listedAddress(host);
   if (subnet === undefined || address === undefined) return undefined;
-  const { size, prefixLength } = parseSubnet(subnet);
+  const { size } = boundsOf(subnet);
+  const prefixLength = 32 - Math.log2(size);
   return { address, prefixLength, netmask: numberToAddress(2 ** 32 - size), gateway, nameservers };
 }
 
 /** A subnet's first and last addresses are the network's own. */
 export function isUsableIn(subnet: string, address: string): boolean {
-  const { first, size } = parseSubnet(subnet);
+  const { first, size } = boundsOf(subnet);
   const offset = addressToNumber(address) - first;
   return offset > 0 && offset < size - 1;
 }
