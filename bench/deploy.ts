@@ -13,7 +13,7 @@ const createSeconds = 2;
 
 /** Each measurement gets an empty stand-in, and counts only if it ends with that many machines. */
 async function onRig<T>(hosts: number, work: (rig: Rig) => Promise<T>): Promise<T> {
-  const rig = await Rig.start("fleet", fleet("openstack", hosts));
+  const rig = await Rig.start("fleet", fleet("openstack", hosts), { hosts: "light" });
   try {
     const result = await work(rig);
     const made = (await rig.standIn.machines()).length;

@@ -62,6 +62,8 @@ interface Surroundings {
   readonly certificate: Certificate;
   readonly faults: Faults;
   readonly requests: LoggedRequest[];
+  /** Awaited before each reply, so that a change is in force by the time its maker hears of it. */
+  readonly takeEffect: () => Promise<void>;
 }
 
 /** The HTTP side of every stand-in: routing, the request log and injected outages. */
@@ -115,6 +117,7 @@ export class ApiServer {
     const { method = "GET", url = "/" } = incoming;
     const body = await buffer(incoming);
     const reply = await this.dispatch(method, url, incoming.headers, body).catch((error) => this.errorReply(error));
+    if (method !== "GET") await this.surroundings.takeEffect();
     const status = reply.status ?? 200;
     this.surroundings.requests.push({ method, url, body: body.toString(), status });
 

@@ -13,21 +13,24 @@ import { selfSignedCertificate } from "./certificate";
 import { Emitted } from "./emitted";
 import { EnvironmentFile, type FileSettings, liftProtection } from "./environment-file";
 import type { Faults } from "./faults";
-import { ConfinedHosts } from "./hosts";
+import { Hosts } from "./hosts";
+import type { HostKind } from "./hosts/host";
 import { isolate, pinsHostKeys } from "./isolate";
 import { type KeyPair, type LoginKey, makeLoginKey } from "./login-key";
+import { operatorAddress } from "./operator";
 import { attempt, type Result, succeeded } from "./process";
 import { profileServices, standIns } from "./registry";
 import { assertSealed, sealedHome } from "./seal";
 import { Services } from "./services";
-import type { ListedMachine, ProfileServices, RunningMachine, StandIn, TestHosts } from "./stand-in";
+import type { ListedMachine, ProfileServices, StandIn, TestHosts } from "./stand-in";
 import { type Change, Terraform } from "./terraform";
+import { chosenBootSeconds, chosenHostKind } from "./variables";
 
 export interface RigOptions {
   /** Show what Terraform and cdktf print. */
   readonly echo?: boolean;
-  /** Plays the stand-in's machines. Without it, the confined hosts do. */
-  readonly hosts?: TestHosts;
+  /** What plays the stand-in's machines. Without it, the kind that MUSTER_RIG_HOSTS names, or else light hosts. */
+  readonly hosts?: HostKind | TestHosts;
 }
 
 /** One environment file in a temporary project, with its platform's stand-in and hosts. One at a time in a namespace. */
@@ -37,13 +40,13 @@ export class Rig {
   readonly file: EnvironmentFile;
   readonly terraform: Terraform;
   readonly emitted: Emitted;
-  readonly faults: Faults = {};
+  readonly faults: Faults = { bootDelaySeconds: chosenBootSeconds() };
   /** The environment of Terraform, cdktf and muster. A test may add to it. */
   readonly env: Record<string, string> = { MUSTER_ENVIRONMENTS: join(this.directory, "environments") };
   key!: LoginKey;
   /** The host key of the machines that the file takes to exist, such as its bastion. */
   hostKey!: KeyPair;
-  hosts!: ConfinedHosts;
+  hosts!: Hosts;
   services!: Services;
   standIn!: StandIn;
   profile?: ProfileServices;
@@ -158,21 +161,29 @@ export class Rig {
     this.hostKey = await makeLoginKey(join(this.directory, "host-key"), "ecdsa");
     const imageHostKey = pinsHostKeys(settings) ? this.hostKey.privateKey : undefined;
     this.file.write(isolate(settings, this.key.publicKey, this.hostKey.publicKey));
-    const image = (): Partial<RunningMachine> => ({ imageUsers: this.users, imageHostKey });
-    this.hosts = new ConfinedHosts(join(this.directory, "hosts"), this.faults, image);
-    await this.hosts.start();
-    if (!this.options.hosts) await this.hosts.listen(22);
+    const { hosts: chosen = chosenHostKind() ?? "light" } = this.options;
+    this.hosts = await Hosts.start({
+      directory: join(this.directory, "hosts"),
+      kind: chosen === "real" ? "real" : "light",
+      faults: this.faults,
+      image: () => ({ imageUsers: this.users, imageHostKey }),
+      firewalls: async () => (await this.standIn.firewalls?.()) ?? [],
+      operatorAddress: () => operatorAddress(this.file.read()),
+    });
+    const players = typeof chosen === "string" ? this.hosts : chosen;
+    if (players === this.hosts) await this.hosts.listen(22);
     const certificate = await selfSignedCertificate(this.directory);
-    this.services = new Services(this.directory, {
+    const shared = {
       environmentFile: this.file.path,
       settings: () => this.file.read(),
       publicKey: this.key.publicKey,
       hostKey: this.hostKey,
-      hosts: this.options.hosts ?? this.hosts,
+      hosts: players,
       faults: this.faults,
       certificate,
-    });
-    const guests = (): TestHosts => this.profile?.guests ?? this.options.hosts ?? this.hosts;
+    };
+    this.services = new Services(this.directory, shared, () => this.hosts.network.follow().catch(console.error));
+    const guests = (): TestHosts => this.profile?.guests ?? players;
     const hosts: TestHosts = { put: (machine) => guests().put(machine), remove: (id) => guests().remove(id) };
     this.standIn = await this.services.start((context) => startStandIn({ ...context, hosts }));
     const startProfile = profileServices[settings.profile];

@@ -2,6 +2,7 @@ import { existsSync } from "node:fs";
 import { networkInterfaces } from "node:os";
 import { dirname, join } from "node:path";
 import { cacheDirectory, programsDirectory, projectRoot, providerMirrors, userMirror } from "./cache";
+import { newCgroupPath, removeCgroup } from "./cgroups";
 import { attempt, type Result, type RunOptions } from "./process";
 
 /** Exists only inside the namespace. */
@@ -38,7 +39,10 @@ export async function runSealed(command: readonly string[], options: RunOptions 
     throw new Error(`The rig is not installed in ${cacheDirectory}. Run: npm run rig:install`);
   }
   const becomeRoot = process.getuid?.() === 0 ? [] : ["--map-auto", "--map-root-user"];
-  const variables = Object.entries({ ...sealedEnvironment, ...options.env }).map((pair) => pair.join("="));
+  const cgroup = newCgroupPath();
+  const variables = Object.entries({ ...sealedEnvironment, MUSTER_RIG_CGROUP: cgroup, ...options.env }).map((pair) =>
+    pair.join("="),
+  );
   return attempt(
     "setpriv",
     [
@@ -46,7 +50,7 @@ export async function runSealed(command: readonly string[], options: RunOptions 
       ...["env", "--ignore-environment", ...variables, "sh", join(__dirname, "seal.sh"), ...command],
     ],
     options,
-  );
+  ).finally(() => removeCgroup(cgroup));
 }
 
 export function isSealed(): boolean {

@@ -20,6 +20,7 @@ export class Services {
   constructor(
     private readonly directory: string,
     private readonly shared: Shared,
+    private readonly takeEffect: () => Promise<void>,
   ) {}
 
   /** A context with a folder of its own. */
@@ -49,7 +50,10 @@ export class Services {
   }
 
   private async serve(options?: ApiServerOptions): Promise<ApiServer> {
-    const server = await ApiServer.start({ ...this.shared, requests: this.requests }, options);
+    const server = await ApiServer.start(
+      { ...this.shared, requests: this.requests, takeEffect: this.takeEffect },
+      options,
+    );
     this.stops.push(() => server.stop());
     return server;
   }

@@ -94,6 +94,32 @@ export interface ListedDisk {
   readonly machineId?: string;
 }
 
+export interface InboundRule {
+  readonly allow: boolean;
+  /** Such as tcp, udp or icmp, or a protocol's number. Without it, any. */
+  readonly protocol?: string;
+  /** Each such as 22 or 8000-8080. Without it, any. */
+  readonly ports?: readonly string[];
+  /** IPv4 addresses and ranges. */
+  readonly sources: readonly string[];
+  /** Likewise. Without it, every address that the firewall covers. */
+  readonly destinations?: readonly string[];
+}
+
+/** What the cloud lets in to one machine. The first rule that matches decides, and with none the answer is no. */
+export interface Firewall {
+  readonly addresses: readonly string[];
+  readonly rules: readonly InboundRule[];
+}
+
+/** The rig cannot know the rules of a group that the file takes to exist. It takes them to be this one. */
+export const ruleOfExistingGroups: InboundRule = {
+  allow: true,
+  protocol: "tcp",
+  ports: ["22"],
+  sources: ["0.0.0.0/0"],
+};
+
 export interface MachineToAdopt {
   readonly name: string;
   readonly diskSizeGiB: number;
@@ -113,6 +139,8 @@ export interface StandIn {
   /** The most operations at once that the stand-in bears. Without it, no limit. */
   readonly maxParallelism?: number;
   machines(): Promise<ListedMachine[]>;
+  /** Enforced for real hosts. A machine that is not listed is open. Without it, the platform has no firewall. */
+  firewalls?(): Promise<Firewall[]>;
   /** Data disks only. */
   disks(): Promise<ListedDisk[]>;
   /** Everything made through the API that still exists, as "kind name". Empty after a clean destroy. */

@@ -1,75 +1,50 @@
-import { spawn } from "node:child_process";
 import { once } from "node:events";
-import type { Socket } from "node:net";
-import { join } from "node:path";
 import { attempt, type Result, start, type Started } from "../process";
-import { UserNamespace } from "./user-namespace";
 
-/** Enough for sshd, sudo, file ownership and bind mounts. They count only in the host's own user namespace. */
-const capabilities =
-  "-all,+audit_write,+chown,+dac_override,+fowner,+fsetid,+kill,+setgid,+setuid,+sys_admin,+sys_chroot";
 const hostPath = "PATH=/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin";
 
-export interface BootFolders {
-  readonly root: string;
-  readonly disks: string;
-  readonly commands: string;
-}
-
-/** One confined host from power-on to power-off: a mount, process and host name namespace of its own. */
+/** One boot of a host of either kind: the namespaces that live as long as its first process. */
 export class Boot {
-  private readonly sessions = new Set<Socket>();
-
   private constructor(
-    private readonly init: Started,
-    private readonly pid: string,
+    private readonly unshare: Started,
+    private readonly pid: number,
+    private readonly entry: readonly string[],
   ) {}
 
-  static async start({ root, disks, commands }: BootFolders, name: string): Promise<Boot> {
-    const namespaces = ["--mount", "--uts", "--ipc", "--pid", "--kill-child"];
-    const script = [join(__dirname, "boot.sh"), root, disks, commands, name.replace(/[^a-z\d.-]/gi, "-").slice(0, 63)];
-    const users = await UserNamespace.create();
-    const init = start("unshare", [...namespaces, "sh", ...script, capabilities, users.pid]);
-    await Promise.race([once(init.child.stdout, "data"), init.result]);
-    await users.release();
-    const [, pid] = /^booted (\d+)/m.exec(init.output()) ?? [];
-    if (!pid) throw new Error(`The test host ${name} did not boot:\n${init.output()}`);
-    return new Boot(init, pid);
+  /**
+   * `unshare` runs with `args` a script that prints "booted" and the first process's id.
+   * `entry` is what nsenter needs, between that id and a command, to run the command in the host.
+   */
+  static async start(name: string, args: readonly string[], entry: readonly string[]): Promise<Boot> {
+    const unshare = start("unshare", args);
+    await Promise.race([once(unshare.child.stdout, "data"), unshare.result]);
+    const [, pid] = /^booted (\d+)/m.exec(unshare.output()) ?? [];
+    if (!pid) throw new Error(`The test host ${name} did not boot:\n${unshare.output()}`);
+    return new Boot(unshare, Number(pid), entry);
   }
 
-  get ended(): Promise<unknown> {
-    return this.init.result;
+  get isRunning(): boolean {
+    return this.unshare.child.exitCode === null && this.unshare.child.signalCode === null;
   }
 
-  /** Hands a connection to a real sshd inside the host. */
-  serve(socket: Socket): void {
-    const sshd = spawn("nsenter", this.enter(["/usr/sbin/sshd", "-i", "-E", "/var/log/sshd.log"]), {
-      stdio: [socket, socket, "ignore"],
-    });
-    this.sessions.add(socket);
-    sshd.on("exit", () => {
-      this.sessions.delete(socket);
-      socket.destroy();
-    });
+  /** Gives the signal that ended the first process, if one did. */
+  get ended(): Promise<NodeJS.Signals | null> {
+    return this.unshare.result.then(() => this.unshare.child.signalCode);
+  }
+
+  /** The arguments with which nsenter runs a command in the host, as its root. */
+  enter(...command: string[]): string[] {
+    return [`--target=${this.pid}`, ...this.entry, "env", "--ignore-environment", hostPath, ...command];
   }
 
   exec(script: string): Promise<Result> {
-    return attempt("nsenter", this.enter(["sh", "-c", script]));
+    return attempt("nsenter", this.enter("sh", "-c", script));
   }
 
-  dropSessions(): void {
-    for (const socket of this.sessions) socket.end();
-  }
-
+  /** The kernel ends every other process before the first one is gone. */
   async powerOff(): Promise<void> {
-    this.init.child.kill("SIGKILL");
+    // It may be ending by itself just now, which is no fault.
+    if (this.isRunning) await attempt("sh", ["-c", `kill -KILL ${this.pid}`]);
     await this.ended;
-  }
-
-  private enter(command: readonly string[]): string[] {
-    return [
-      ...[`--target=${this.pid}`, "--user", "--mount", "--uts", "--ipc", "--pid"],
-      ...["setpriv", "--bounding-set", capabilities, "env", "--ignore-environment", hostPath, ...command],
-    ];
   }
 }

@@ -1,5 +1,6 @@
-import { chmodSync, chownSync, cpSync, symlinkSync } from "node:fs";
+import { chmodSync, chownSync, cpSync, rmSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
+import type { HostKind } from "./host";
 import { hostRootId } from "./user-namespace";
 
 /** Each script in commands/, and the further names that it answers to. */
@@ -13,8 +14,11 @@ const aliases: Readonly<Record<string, readonly string[]>> = {
   ],
 };
 
+/** A real host has the real ones. */
+const onlyOnLightHosts = [".cloud-init", "hostname", "hostnamectl", "reboot", "shutdown", "sudo", "systemctl"];
+
 /** Fills the folder that a host sees as /usr/local/sbin, ahead of the real programs. */
-export function installCommands(directory: string): void {
+export function installCommands(directory: string, kind: HostKind): void {
   cpSync(join(__dirname, "commands"), directory, { recursive: true });
   // The machine's sudo does not belong to a host's root.
   cpSync("/usr/bin/sudo", join(directory, "sudo"));
@@ -23,4 +27,5 @@ export function installCommands(directory: string): void {
   for (const [script, names] of Object.entries(aliases)) {
     for (const name of names) symlinkSync(script, join(directory, name));
   }
+  if (kind === "real") for (const name of onlyOnLightHosts) rmSync(join(directory, name));
 }

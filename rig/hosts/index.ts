@@ -4,50 +4,58 @@ import { createServer, type Server, type Socket } from "node:net";
 import { join } from "node:path";
 import type { Faults } from "../faults";
 import { run, succeeded } from "../process";
-import type { RunningMachine, TestHosts } from "../stand-in";
-import { Boot } from "./boot";
+import type { AttachedDisk, RunningMachine, TestHosts } from "../stand-in";
 import { installCommands } from "./commands";
-import { diskName, System } from "./system";
+import type { Host, HostKind, HostSite } from "./host";
+import { LightHost } from "./light";
+import { installLight } from "./light/install";
+import { RealHost } from "./real";
+import { Image } from "./real/image";
+import { Network, type Surroundings } from "./real/network";
+import { diskName, type System } from "./system";
 import { hostRootId } from "./user-namespace";
 
-const rebootMilliseconds = 1000;
-
-interface Host {
-  machine: RunningMachine;
-  readonly image: Partial<RunningMachine>;
-  /** When it first answers, as `Date.now()`. */
-  upAt: number;
-  /** Absent until someone connects: a host that nobody visits costs nothing. */
-  running?: Promise<{ system: System; boot: Boot }>;
+export interface HostsOptions extends Surroundings {
+  /** An empty folder. */
+  readonly directory: string;
+  /** Machines without cloud-init are light in any case. */
+  readonly kind: HostKind;
+  readonly faults: Faults;
+  /** What the image of a machine that is made now holds, where its stand-in does not say. */
+  image(): Pick<RunningMachine, "imageUsers" | "imageHostKey">;
 }
 
-/** Answers SSH for every machine that the stand-in has made, each in a confinement of its own. */
-export class ConfinedHosts implements TestHosts {
-  /** The address that each accepted connection dialled, oldest first. */
+/** Plays every machine that the stand-in has made. */
+export class Hosts implements TestHosts {
+  /** The address of each connection that a light host has accepted, oldest first. */
   readonly connections: string[] = [];
+  readonly network: Network;
   private readonly hosts = new Map<string, Host>();
   private readonly systems = new Map<string, Promise<System>>();
+  private readonly servers: Server[] = [];
   private readonly disks: string;
   private readonly commands: string;
-  private readonly servers: Server[] = [];
+  private realImage?: Image;
+  /** A host waits for this, since it may have the system or the address of one that is still going down. */
+  private poweringOff: Promise<unknown> = Promise.resolve();
 
-  constructor(
-    private readonly directory: string,
-    private readonly faults: Faults,
-    /** What the image of a machine that is made now holds, where its stand-in does not say. */
-    private readonly image: () => Pick<RunningMachine, "imageUsers" | "imageHostKey">,
-  ) {
-    this.disks = join(directory, "disks");
-    this.commands = join(directory, "commands");
-    fs.mkdirSync(this.disks, { recursive: true });
-    installCommands(this.commands);
+  private constructor(private readonly options: HostsOptions) {
+    this.network = new Network(options);
+    this.disks = join(options.directory, "disks");
+    this.commands = join(options.directory, "commands");
   }
 
-  /** Gives the disks a file system of their own, so that a move to one is a copy, as on a real host. */
-  async start(): Promise<void> {
-    await run("mount", ["-t", "tmpfs", "-o", "mode=755", "disks", this.disks]);
+  static async start(options: HostsOptions): Promise<Hosts> {
+    const hosts = new Hosts(options);
+    await mountTmpfs(options.directory);
+    // A file system of their own, so that a move to a disk is a copy, as on a real machine.
+    await mountTmpfs(hosts.disks);
+    installCommands(hosts.commands, "light");
+    if (options.kind === "real") hosts.realImage = await Image.unpack(join(options.directory, "image"));
+    return hosts;
   }
 
+  /** Has the light hosts answer SSH on this port. */
   async listen(port: number): Promise<void> {
     const server = createServer({ pauseOnConnect: true }, (socket) => {
       socket.on("error", () => socket.destroy());
@@ -63,45 +71,64 @@ export class ConfinedHosts implements TestHosts {
   put(machine: RunningMachine): void {
     const known = this.hosts.get(machine.id);
     if (known && systemId(known.machine) !== systemId(machine)) this.remove(machine.id);
-    const host: Host = this.hosts.get(machine.id) ?? {
-      machine,
-      image: this.image(),
-      upAt: Date.now() + 1000 * (this.faults.bootDelaySeconds ?? 0),
-    };
-    host.machine = machine;
-    this.hosts.set(machine.id, host);
-    for (const disk of machine.disks) {
-      const folder = join(this.disks, diskName(disk));
-      if (!fs.existsSync(folder)) {
-        fs.mkdirSync(join(folder, "files"), { recursive: true });
-        for (const path of [folder, join(folder, "files")]) fs.chownSync(path, hostRootId, hostRootId);
-      }
-      fs.writeFileSync(join(folder, "size"), `${disk.sizeGiB * 2 ** 30}\n`);
-    }
-    void host.running?.then(({ system }) => system.showDisks(host.machine.disks));
+    for (const disk of machine.disks) this.provide(disk);
+    const host = this.hosts.get(machine.id);
+    if (host) host.update(machine);
+    else this.hosts.set(machine.id, this.powerOn({ ...this.options.image(), ...machine }));
   }
 
   remove(machineId: string): void {
-    void this.hosts.get(machineId)?.running?.then(({ boot }) => boot.powerOff());
+    this.poweringOff = Promise.all([this.poweringOff, this.hosts.get(machineId)?.powerOff().catch(console.error)]);
     this.hosts.delete(machineId);
   }
 
   /** Runs a shell script as root at a machine's console, with no SSH, and returns its output. */
   async exec(address: string, script: string): Promise<string> {
-    const { boot } = await this.powerOn(this.host(address));
-    return succeeded(await boot.exec(script), script).stdout;
+    return succeeded(await this.host(address).exec(script), script).stdout;
   }
 
   /** Cuts a machine's SSH connections, as a network fault would. */
-  async dropSessions(address: string): Promise<void> {
-    (await this.host(address).running)?.boot.dropSessions();
+  dropSessions(address: string): Promise<void> {
+    return this.host(address).dropSessions();
   }
 
   async stop(): Promise<void> {
     for (const server of this.servers) server.close();
-    await Promise.all([...this.hosts.values()].map(async (host) => (await host.running)?.boot.powerOff()));
-    this.hosts.clear();
-    await run("umount", ["--lazy", this.disks]);
+    for (const machineId of this.hosts.keys()) this.remove(machineId);
+    await this.poweringOff;
+    await Promise.allSettled(this.systems.values());
+    // Takes every mount below it along.
+    await run("umount", ["--lazy", this.options.directory]);
+  }
+
+  private powerOn(machine: RunningMachine): Host {
+    const { poweringOff } = this;
+    const { faults } = this.options;
+    const image = machine.cloudInit === false ? undefined : this.realImage;
+    const bootsAt = Date.now() + 1000 * (faults.bootDelaySeconds ?? 0);
+    const site: HostSite = {
+      disks: this.disks,
+      system: () => poweringOff.then(() => this.systemOf(machine, image)),
+      mayBoot: () => Date.now() >= bootsAt && !(faults.neverBoots && machine.name.match(faults.neverBoots)),
+    };
+    return image ? new RealHost(machine, site, this.network) : new LightHost(machine, site, this.commands);
+  }
+
+  private systemOf(machine: RunningMachine, image: Image | undefined): Promise<System> {
+    const folder = join(this.options.directory, `system-${this.systems.size}`);
+    const system =
+      this.systems.get(systemId(machine)) ?? image?.install(folder, machine) ?? installLight(folder, machine);
+    this.systems.set(systemId(machine), system);
+    return system;
+  }
+
+  private provide(disk: AttachedDisk): void {
+    const folder = join(this.disks, diskName(disk));
+    if (!fs.existsSync(folder)) {
+      fs.mkdirSync(join(folder, "files"), { recursive: true });
+      for (const path of [folder, join(folder, "files")]) fs.chownSync(path, hostRootId, hostRootId);
+    }
+    fs.writeFileSync(join(folder, "size"), `${disk.sizeGiB * 2 ** 30}\n`);
   }
 
   private find(address: string): Host | undefined {
@@ -117,33 +144,17 @@ export class ConfinedHosts implements TestHosts {
   private async accept(socket: Socket): Promise<void> {
     const address = socket.localAddress ?? "";
     const host = this.find(address);
-    if (!host || Date.now() < host.upAt || host.machine.name.match(this.faults.neverBoots ?? /(?!)/)) {
+    if (!(host instanceof LightHost && host.answers)) {
       socket.resetAndDestroy();
       return;
     }
     this.connections.push(address);
-    (await this.powerOn(host)).boot.serve(socket);
+    await host.serve(socket);
   }
+}
 
-  private async powerOn(host: Host): Promise<{ system: System; boot: Boot }> {
-    return (host.running ??= this.boot(host));
-  }
-
-  private async boot(host: Host): Promise<{ system: System; boot: Boot }> {
-    const id = systemId(host.machine);
-    const installed =
-      this.systems.get(id) ??
-      System.install(join(this.directory, `system-${this.systems.size}`), { ...host.image, ...host.machine });
-    this.systems.set(id, installed);
-    const system = await installed;
-    system.showDisks(host.machine.disks);
-    const boot = await Boot.start({ root: system.root, disks: this.disks, commands: this.commands }, host.machine.name);
-    void boot.ended.then(() => {
-      host.running = undefined;
-      host.upAt = Date.now() + rebootMilliseconds;
-    });
-    return { system, boot };
-  }
+async function mountTmpfs(folder: string): Promise<void> {
+  await run("mount", ["--mkdir", "-t", "tmpfs", "-o", "mode=755", "rig", folder]);
 }
 
 function systemId(machine: RunningMachine): string {

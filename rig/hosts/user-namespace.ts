@@ -1,6 +1,6 @@
 import { once } from "node:events";
 import { writeFileSync } from "node:fs";
-import { start, type Started } from "../process";
+import { run, start, type Started } from "../process";
 
 /**
  * The user and group that a host's root is outside the host. Debian gives this id to nobody.
@@ -8,6 +8,10 @@ import { start, type Started } from "../process";
  */
 export const hostRootId = 65533;
 const idMap = `0 ${hostRootId} 1\n1 1 ${hostRootId - 1}\n65534 65534 1\n`;
+
+export async function giveToHostRoot(folder: string): Promise<void> {
+  await run("chown", ["--recursive", `${hostRootId}:${hostRootId}`, folder]);
+}
 
 /** A user namespace, and any others that it owns, kept open by an idle process. */
 export class UserNamespace {

@@ -1,6 +1,7 @@
 import { providerVersions } from "../../constructs/provider-versions";
 import { unpackagedProviders } from "../cache";
 import { guestImage } from "../guest/image";
+import { realHostImage } from "../hosts/real/image";
 import { conda, debian, goBuild, goInstall, goProvider, type Source, terraformRegistry } from "./sources";
 
 const condaProviders = (["aws", "azurerm", "dns", "local", "null", "tls"] as const).map(
@@ -20,6 +21,8 @@ export const parts: Readonly<Record<string, Source>> = {
     "curl",
     "unzip",
   ]),
+  "real-host-tools": debian(["mmdebstrap", "nftables"]),
+  "real-hosts": realHostImage,
   terraform: conda(["terraform=1.15.5", ...condaProviders], ["terraform"]),
   tools: conda(
     ["moto=5.1.22", "flask", "flask-cors", "ansible-core", "shellcheck"],

@@ -1,6 +1,6 @@
 // What a light host takes from its user data, which it does not run.
 import { parseDocument } from "yaml";
-import type { RunningMachine } from "../stand-in";
+import type { RunningMachine } from "../../stand-in";
 
 export interface Login {
   readonly name: string;
@@ -34,7 +34,7 @@ function asUser(user: string | CloudUser): CloudUser {
 }
 
 /** Who takes the machine's keys: the login that its user data names, or else the image's users. */
-export function defaultUsersOf(machine: RunningMachine): readonly string[] {
+function defaultUsersOf(machine: RunningMachine): readonly string[] {
   const { user = {}, disable_root: disablesRoot } = userDataOf(machine);
   const name = asUser(user).name ?? (disablesRoot === false ? "root" : undefined);
   return name === undefined ? (machine.imageUsers ?? []) : [name];

@@ -1,5 +1,5 @@
 #!/bin/sh
-# The first process of a confined host. Usage: boot.sh ROOT DISKS COMMANDS HOSTNAME CAPABILITIES USER_NAMESPACE_PID
+# The first process of a light host. Usage: boot.sh ROOT DISKS COMMANDS HOSTNAME CAPABILITIES USER_NAMESPACE_PID
 set -eu
 [ $$ -eq 1 ] || { echo "Only the rig starts this script, in a namespace of its own." >&2; exit 1; }
 root=$1 disks=$2 commands=$3
@@ -21,16 +21,11 @@ cat >run/fstab <<MOUNTS
 $root/.local $root/usr/local none bind
 $commands $root/usr/local/sbin none bind,ro
 /etc/alternatives $root/etc/alternatives none bind,ro
-$disks $root/.disks none bind
 proc $root/proc proc ro
 $root/run/boot_id $root/proc/sys/kernel/random/boot_id none bind,ro
-devpts $root/dev/pts devpts newinstance,ptmxmode=0666
-/dev/null $root/dev/null none bind
-/dev/zero $root/dev/zero none bind
-/dev/tty $root/dev/tty none bind
-/dev/random $root/dev/random none bind
-/dev/urandom $root/dev/urandom none bind
 MOUNTS
+# shellcheck source=rig/hosts/furnish.sh
+. "${0%/*}/../furnish.sh" >>run/fstab
 mount --no-mtab --all --fstab run/fstab
 pivot_root . mnt
 umount --no-mtab --lazy /mnt
@@ -38,7 +33,7 @@ umount --no-mtab --lazy /mnt
 # Copied into the host's own user namespace, the mounts above are locked: it can add to them, but not loosen them.
 # The host lives until `reboot` writes to the pipe. With SIGCHLD ignored, the kernel reaps its orphans.
 # shellcheck disable=SC2016
-exec nsenter --user=/proc/self/fd/3 unshare --mount setpriv --pdeathsig KILL --bounding-set "$5" sh -c '
+exec nsenter --user=/proc/self/fd/3 unshare --mount setpriv --bounding-set "$5" sh -c '
   exec 3<&-
   /usr/local/sbin/mount --at-boot >>/var/log/boot.log 2>&1
   echo "booted $0"
