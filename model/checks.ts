@@ -2,8 +2,10 @@
 import { checkAdoptions } from "./adoptions";
 import { checkBackend } from "./backend";
 import { cloudConfig } from "./cloud-config";
+import { checkCloudConfig } from "./cloud-config-checks";
 import { bastionOf, representatives, type Cluster, type Host, type Pool } from "./cluster";
 import { checkFirewall } from "./firewall";
+import { checkMounts } from "./mounts";
 import { checkReach } from "./reach";
 import { didYouMean, type Report } from "./report";
 
@@ -57,16 +59,6 @@ function checkRoles({ profile }: Cluster, host: Host, report: Report): void {
   }
 }
 
-function checkDisks(host: Host, report: Report): void {
-  const mounts = new Set<string>();
-  for (const { name, settings } of host.disks) {
-    if (settings.mount === undefined) continue;
-    if (mounts.has(settings.mount))
-      report.error(host, `disks.${name}.mount`, "another disk is mounted there. Choose another path.");
-    mounts.add(settings.mount);
-  }
-}
-
 function checkFirstBoot(cluster: Cluster, host: Host, report: Report): void {
   const { name, maxUserDataBytes } = cluster.platform;
   const { cloudInit, ssh, steps } = host.settings;
@@ -101,7 +93,8 @@ export function checkCluster(cluster: Cluster, report: Report): void {
   for (const pool of cluster.pools) checkPool(cluster, pool, report);
   for (const host of representatives(cluster)) {
     checkRoles(cluster, host, report);
-    checkDisks(host, report);
+    checkMounts(host, report);
+    checkCloudConfig(cluster, host, report);
     checkFirstBoot(cluster, host, report);
   }
   checkAdoptions(cluster, report);

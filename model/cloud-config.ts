@@ -1,13 +1,34 @@
 import { parse } from "yaml";
 import type { Cluster, Host } from "./cluster";
 import { toYaml } from "./formats";
-import { mergeLayers, type Layer } from "./layers";
+import { isLayer, mergeLayers, type Layer } from "./layers";
+import { mountsCloudConfig } from "./mounts";
 import { template } from "./templates";
 
 let base: Layer | undefined;
 
-function appendLists(earlier: unknown, later: unknown): unknown {
-  return Array.isArray(earlier) && Array.isArray(later) ? [...earlier, ...later] : later;
+/** Neither a blank nor a lone value takes the place of a list, which may hold the login or its keys. */
+function combine(earlier: unknown, later: unknown): unknown {
+  if (earlier === undefined || earlier === null) return later;
+  if (later === null) return earlier;
+  return Array.isArray(earlier) || Array.isArray(later) ? [earlier, later].flat() : later;
+}
+
+/** `users` as a list. cloud-init also takes names between commas, and a mapping by name. */
+export function usersOf(users: unknown): unknown[] {
+  if (!isLayer(users)) return [users ?? []].flat();
+  return Object.entries(users).flatMap(([name, user]): unknown[] =>
+    isLayer(user) ? [{ ...user, name }] : user ? [name] : [],
+  );
+}
+
+/** The same settings in the forms that merge with Muster's. */
+function inMergingForms({ user, users, ...others }: Layer): Layer {
+  return {
+    ...others,
+    user: typeof user === "string" ? { name: user } : user,
+    users: users ? usersOf(users) : undefined,
+  };
 }
 
 /** A host's first-boot data: Muster's defaults, the profile's, the user's, and last `own`, which nothing overrides. */
@@ -23,9 +44,10 @@ export function cloudConfig(cluster: Cluster, host: Host, publicKeys: readonly s
     identity,
     login,
     { ssh_authorized_keys: publicKeys },
+    mountsCloudConfig(host),
     cluster.profile.cloudConfig?.(host, cluster),
-    cloudInit,
+    inMergingForms(cloudInit),
     own,
   ];
-  return `#cloud-config\n${toYaml(mergeLayers(layers, appendLists))}`;
+  return `#cloud-config\n${toYaml(mergeLayers(layers, combine))}`;
 }

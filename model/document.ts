@@ -47,6 +47,8 @@ export const tooMuch = `the file passes the limit of ${limits.values} values or 
 
 export const noBreakSpaceRemedy = "There is a no-break space here, as in text from a web page. Type a plain space.";
 
+const curlyEndRemedy = "Look for text that opens with a straight quote and ends with a curly one.";
+
 const syntaxRemedies: Readonly<Record<string, string>> = {
   TAB_AS_INDENT: "Indent with spaces.",
   BAD_INDENT: "Check the indentation and the brackets here and on the line before.",
@@ -74,6 +76,7 @@ function lexWithinLimit(text: string): string[] {
 /** A parsed YAML or JSON text whose nodes know their places. */
 export class SourceDocument {
   readonly root: Node;
+  readonly comments: { readonly text: string; readonly position: Position }[] = [];
   private readonly lines = new LineCounter();
   private readonly aliased = new Map<Node, Node>();
 
@@ -92,7 +95,8 @@ export class SourceDocument {
       const isPasted = text.slice(...problem.pos).includes("\u00a0");
       const usualRemedy =
         syntaxRemedies[problem.code] ?? "Check the indentation, and quote text that holds : # [ { * or &.";
-      const remedy = isPasted ? noBreakSpaceRemedy : usualRemedy;
+      const hasCurlyEnd = problem.code === "MISSING_CHAR" && /"[^"\n]*”|'[^'\n]*’/.test(text);
+      const remedy = isPasted ? noBreakSpaceRemedy : hasCurlyEnd ? curlyEndRemedy : usualRemedy;
       throw new Unreadable(`${problem.message.split("\n")[0]?.slice(0, 120)}. ${remedy}`, this.at(problem.pos[0]));
     }
     const second = others.find(({ contents }) => contents && contents.range[0] !== contents.range[1]);
@@ -123,7 +127,11 @@ export class SourceDocument {
   private *tokens(text: string): Generator<CST.Token> {
     const parser = new Parser(this.lines.addNewLine);
     this.lines.addNewLine(0);
+    let previous = "";
     for (const lexeme of lexWithinLimit(text)) {
+      const isComment = lexeme.startsWith("#") && previous !== CST.SCALAR;
+      if (isComment) this.comments.push({ text: lexeme, position: this.at(parser.offset) });
+      previous = lexeme;
       yield* parser.next(lexeme);
       if (parser.stack.length > limits.nesting + 2) throw new Unreadable(tooDeep, this.at(parser.offset));
     }

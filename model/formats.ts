@@ -10,7 +10,7 @@ export function shellWord(text: string | number): string {
 const unsafeInYaml = /[\x7f-\x9f\u2028\u2029\ufeff\ufffe\uffff]/g;
 
 function yamlText(value: unknown, isAnsible: boolean): string {
-  const document = new Document(value, { compat: "yaml-1.1", aliasDuplicateObjects: false });
+  const document = new Document(value, { compat: "yaml-1.1", aliasDuplicateObjects: false, customTags: ["binary"] });
   visit(document, {
     Scalar(place, node) {
       if (typeof node.value !== "string" || node.type === Scalar.QUOTE_SINGLE) return;

@@ -2,7 +2,7 @@
 export type Layer = Readonly<Record<string, unknown>>;
 
 export function isLayer(value: unknown): value is Layer {
-  return typeof value === "object" && value !== null && !Array.isArray(value);
+  return typeof value === "object" && value !== null && !Array.isArray(value) && !ArrayBuffer.isView(value);
 }
 
 /** Merges mappings deeply. `combine` settles every other clash; by default the later value wins. */

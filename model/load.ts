@@ -44,6 +44,12 @@ function readCluster(source: Source, catalog: Catalog, env: Unresolved["env"], r
     const message = 'the file must be a mapping of settings. Start with "platform:" and "profile:".';
     throw new Unreadable(message, document.positionOf(document.root));
   }
+  for (const { position } of document.comments.filter(({ text }) => /^##\s*template:\s*jinja/i.test(text))) {
+    const fault = "cloudInit is no Jinja template, so {{ }} would reach the host as text.";
+    report.reject([], position, `${fault} Remove this line, and read such values with cloud-init query in a step.`, [
+      "cloudInit",
+    ]);
+  }
   const reader = new Reader(document, report);
   const written = reader.entriesOf(document.root, []);
   const choose = <T extends { name: string }>(key: string, choices: readonly T[]): T | undefined => {

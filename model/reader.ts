@@ -3,9 +3,10 @@ import { isMap, isScalar, isSeq, type Node, type Scalar, type YAMLMap } from "ya
 import { noBreakSpaceRemedy, tooDeep, tooMuch, Unreadable, type SourceDocument } from "./document";
 import type { Layer } from "./layers";
 import { limits } from "./limits";
+import { pastedTextFault } from "./pasted-text";
 import { didYouMean, suggestion, type Path, type Report } from "./report";
 import { declarationOf, shapeOf, type Level, type Schema, type Shape } from "./setting";
-import { unfilled } from "./values";
+import { freeText, unfilled } from "./values";
 
 const levelWords: Record<Level, string> = { top: "at the top", pool: "on a pool", host: "under a pool's hosts" };
 /** The schema library drops these keys without a word. */
@@ -62,6 +63,15 @@ function fits(schema: Schema, node: Node): boolean {
   return isScalar(node) && scalarAs(shape, node) !== undefined;
 }
 
+function isBlank(node: Node | undefined): boolean {
+  return !node || (isScalar(node) && node.value === null);
+}
+
+function takesMapping(schema: Schema): boolean {
+  const shape = shapeOf(schema);
+  return shape.type === "union" ? shape.options.some(takesMapping) : shape.type === "object" || shape.type === "record";
+}
+
 /** Turns a document into plain values of the schema's types. A faulty value is reported and left out. */
 export class Reader {
   private values = 0;
@@ -76,7 +86,7 @@ export class Reader {
     const node = this.enter(written, path.length);
     const shape = shapeOf(schema);
     if (shape.type === "unknown") return this.readFree(node, path);
-    if (!node || (isScalar(node) && node.value === null)) return undefined;
+    if (!node || isBlank(node)) return undefined;
     if (isScalar(node) && node.value === unfilled) {
       this.reject(
         path,
@@ -87,8 +97,10 @@ export class Reader {
     }
     if (shape.type === "union") {
       const option = shape.options.find((candidate) => fits(candidate, node));
+      if (!option && this.isPasted(node, path, false)) return undefined;
       return option ? this.read(option, node, path) : this.mismatch(shape, node, path);
     }
+    if (shape.type !== "array" && this.isPasted(node, path, schema === freeText)) return undefined;
     if (!fits(schema, node) && shape.type !== "array") return this.mismatch(shape, node, path);
     if (shape.type === "object") return this.readObject(shape.entries, node as YAMLMap, path);
     if (shape.type === "record") return this.readRecord(shape.key, shape.value, node as YAMLMap, path);
@@ -131,6 +143,7 @@ export class Reader {
   /** A list's item is never completed by another level, so it must be whole. */
   private readItem(schema: Schema, node: unknown, path: Path): unknown {
     this.report.place(path, this.document.positionOf(node));
+    if (isBlank(this.document.resolve(node))) return this.rejectBlank(schema, node, path);
     const item = this.read(schema, node, path);
     return typeof item === "object" ? this.validated(schema, item, node, path) : item;
   }
@@ -144,14 +157,16 @@ export class Reader {
       const schema = Object.hasOwn(schemas, name) ? schemas[name] : undefined;
       if (schema && standsHere(schema)) {
         this.report.place(place, this.document.positionOf(key));
-        const read = this.read(schema, value, place);
+        const isWritten = !isBlank(this.document.resolve(value));
+        const read = isWritten ? this.read(schema, value, place) : this.readBlank(schema, key, place);
         if (read !== undefined) object[name] = read;
       } else if (schema) {
         const allowed = declarationOf(schema)?.levels.map((each) => levelWords[each]);
         this.reject(place, key, `cannot stand ${levelWords[level]}. Put it ${allowed?.join(" or ")}.`);
       } else if (path.length > 0 || !/^(?:\$schema$|x-)/.test(name)) {
         const known = Object.entries(schemas).flatMap(([other, each]) => (standsHere(each) ? [other] : []));
-        const remedy = name.includes("\u00a0") ? noBreakSpaceRemedy : didYouMean(name, known);
+        const pasted = pastedTextFault(name, false);
+        const remedy = name.includes("\u00a0") ? noBreakSpaceRemedy : pasted ? `It ${pasted}` : didYouMean(name, known);
         const meant = [...path, suggestion(name, known) ?? name];
         this.report.reject(place, this.document.positionOf(key), `unknown setting. ${remedy}`, meant);
       }
@@ -159,19 +174,43 @@ export class Reader {
     return object;
   }
 
+  /**
+   * A heading may stay while all below it is commented out. Any other blank is a slip, and the default in its place
+   * could shrink a pool, rebuild a host or open a port.
+   */
+  private readBlank(schema: Schema, key: Node, path: Path): Layer | undefined {
+    const shape = shapeOf(schema);
+    if (shape.type === "object" || shape.type === "record") return {};
+    return shape.type === "array" && takesMapping(shape.item) ? undefined : this.rejectBlank(schema, key, path);
+  }
+
+  private rejectBlank(schema: Schema, node: unknown, path: Path): undefined {
+    const shape = shapeOf(schema);
+    this.reject(path, node, `has no value. Write ${shape.type === "string" ? "one" : wanted(shape)}, or remove it.`);
+    return undefined;
+  }
+
+  private isPasted(node: Node, path: Path, isProse: boolean): boolean {
+    const fault = isScalar(node) && node.type === "PLAIN" ? pastedTextFault(textOf(node), isProse) : undefined;
+    if (fault) this.reject(path, node, fault);
+    return fault !== undefined;
+  }
+
   private readRecord(keySchema: Schema, valueSchema: Schema, map: YAMLMap, path: Path): Layer {
     const record: Record<string, unknown> = {};
     const { type } = shapeOf(valueSchema);
+    // A name with nothing after it still declares its pool, disk or tag.
+    const mayBeBlank = valueSchema === freeText || type === "unknown" || takesMapping(valueSchema);
     for (const [written, { key, value }] of this.entriesOf(map, path)) {
       const name = this.read(keySchema, key, [...path, written]) as string | number | undefined;
       if (name === undefined) continue;
       const place = [...path, String(name)];
       if (reservedKeys.includes(written)) this.reject(place, key, "is a reserved name. Choose another.");
       else if (Object.hasOwn(record, name)) this.reject(place, key, "is set twice. Keep one of the two.");
+      else if (!mayBeBlank && isBlank(this.document.resolve(value))) this.rejectBlank(valueSchema, key, place);
       else {
         this.report.place(place, this.document.positionOf(key));
         const read = this.read(valueSchema, value, place);
-        // A name with nothing after it still declares its pool, disk or tag.
         record[name] = read === undefined ? (type === "string" ? "" : {}) : read;
       }
     }
@@ -181,11 +220,16 @@ export class Reader {
   private readFree(node: Node | undefined, path: Path): unknown {
     const below = (child: unknown, key: string | number): unknown =>
       this.readFree(this.enter(child, path.length), [...path, key]);
+    if (node?.tag && /:(?:omap|pairs|set)$/.test(node.tag)) {
+      this.reject(path, node, "has a tag that cannot be passed on. Write a plain list or mapping.");
+    }
     if (isSeq(node)) return node.items.map(below);
     if (isMap(node)) {
       return Object.fromEntries([...this.entriesOf(node, path)].map(([key, { value }]) => [key, below(value, key)]));
     }
     if (!isScalar(node) || node.value === null) return null;
+    if (ArrayBuffer.isView(node.value)) return node.value;
+    this.isPasted(node, path, true);
     const isExact = typeof node.value === "boolean" ? textOf(node).length > 1 : isExactNumber(node);
     return isExact ? node.value : textOf(node);
   }
@@ -224,9 +268,9 @@ export class Reader {
   }
 }
 
-/** A number that would lose digits, such as the version 1.10 or a long id, stays the text that was typed. */
+/** A number that would lose digits, such as the version 1.10, the code 089 or a long id, stays the text that was typed. */
 function isExactNumber(node: Scalar): boolean {
   return Number.isSafeInteger(node.value)
-    ? !/[.:e]/i.test(textOf(node))
+    ? /^[-+]?(?:0x[\da-f_]+|0b[01_]+|0[0-7_]*|[1-9][\d_]*)$/i.test(textOf(node))
     : String(node.value) === textOf(node) && typeof node.value === "number";
 }

@@ -6,9 +6,9 @@ export const packageRoot = dirname(require.resolve("cdktf-muster/package.json"))
 
 const texts = new Map<string, string>();
 
-/** The text of a file below `templates/`. */
+/** The text of a file below `templates/`, with the line ends that hosts need, whatever the checkout's. */
 export function template(path: string): string {
-  const text = texts.get(path) ?? readFileSync(join(packageRoot, "templates", path), "utf8");
+  const text = texts.get(path) ?? readFileSync(join(packageRoot, "templates", path), "utf8").replaceAll("\r\n", "\n");
   texts.set(path, text);
   return text;
 }

@@ -1,6 +1,7 @@
 // The kinds of value that settings are made of. Each message ends with the remedy.
 import { isIPv4 } from "node:net";
 import * as v from "valibot";
+import { publicKeyFault } from "./public-key";
 
 export type Value<T> = v.GenericSchema<T>;
 
@@ -82,22 +83,19 @@ function cidrFault(range: string): string | undefined {
   return `"${range}" starts inside its range. Write ${numberToAddress(first)}/${bits}, or ${address}/32 for the one address.`;
 }
 
-export const cidr: Value<string> = v.pipe(
-  v.string(),
-  v.check(
-    (range) => cidrFault(range) === undefined,
-    ({ input }) => cidrFault(input) ?? "",
-  ),
-);
+function checkedBy(faultOf: (text: string) => string | undefined): Value<string> {
+  return v.pipe(
+    v.string(),
+    v.check(
+      (input) => faultOf(input) === undefined,
+      ({ input }) => faultOf(input) ?? "",
+    ),
+  );
+}
 
-/** The message never repeats the value, which may be a private key pasted by mistake. */
-export const publicKey: Value<string> = v.pipe(
-  v.string(),
-  v.regex(
-    /^(?:ssh-(?:ed25519|rsa)|ecdsa-sha2-nistp\d+|sk-[\w@.-]+) AAAA[A-Za-z0-9+/]+=*(?: .*)?\s*$/,
-    'is not an OpenSSH public key. Paste the one line of a .pub file, such as "ssh-ed25519 AAAA...".',
-  ),
-);
+export const cidr = checkedBy(cidrFault);
+
+export const publicKey = checkedBy(publicKeyFault);
 
 /** A mapping whose content belongs to another program, such as cloud-init or Ansible. */
 export const freeMapping = v.record(v.string(), v.unknown());

@@ -1,9 +1,11 @@
+import { join } from "node:path";
 import { AzurermBackend, HttpBackend, LocalBackend, S3Backend, TerraformBackend } from "cdktf";
 import { DataTerraformRemoteState, type TerraformRemoteState, type TerraformStack } from "cdktf";
 import type { Construct } from "constructs";
 import { backendOf, stateLocation } from "../model/backend";
 import type { Cluster } from "../model/cluster";
 import { fromStackFolder } from "./paths";
+import { makePrivateState } from "./private-files";
 
 interface CloudWorkspace {
   readonly organization: string;
@@ -38,6 +40,7 @@ export function addBackend(stack: TerraformStack, cluster: Cluster, projectFolde
   const { organization = "", bucket = "", storageAccount = "", container = "", address = "" } = backend;
   switch (type) {
     case "local":
+      makePrivateState(join(projectFolder, stateLocation(cluster)));
       new LocalBackend(stack, { path: fromStackFolder(stack, projectFolder, stateLocation(cluster)) });
       return;
     case "cloud":

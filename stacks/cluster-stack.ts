@@ -4,7 +4,8 @@ import { ClusterResources } from "../constructs/cluster";
 import type { Cluster } from "../model/cluster";
 import { projectFolder as defaultProjectFolder } from "../model/project";
 import { addBackend } from "./backend";
-import { fromStackFolder } from "./paths";
+import { folderOf, fromStackFolder } from "./paths";
+import { makePrivateFolder } from "./private-files";
 import { addProviders } from "./providers";
 
 export interface ClusterStackProps {
@@ -18,6 +19,8 @@ export class ClusterStack extends TerraformStack {
 
   constructor(scope: Construct, cluster: Cluster, { projectFolder = defaultProjectFolder() }: ClusterStackProps = {}) {
     super(scope, cluster.name);
+    // cdktf saves each plan here, and Terraform a state that it could not store.
+    makePrivateFolder(folderOf(this));
     addProviders(this, cluster);
     addBackend(this, cluster, projectFolder);
     // A remote worker never keeps a file, so it would make each one again on every run.

@@ -2,10 +2,10 @@ import { rmSync } from "node:fs";
 import { join } from "node:path";
 import type { App } from "cdktf";
 import type { Cluster } from "../model/cluster";
-import { listEnvironments, orphanedStates } from "../model/project";
-import { UserError } from "../model/report";
-import { loadAloud } from "../profiles/environments";
+import { listEnvironments, orphanedStates, projectFolder } from "../model/project";
+import { describeFailure, loadAloud } from "../profiles/environments";
 import { ClusterStack } from "./cluster-stack";
+import { closeToOthers } from "./private-files";
 
 export interface AddedEnvironments {
   readonly stacks: readonly ClusterStack[];
@@ -13,15 +13,32 @@ export interface AddedEnvironments {
   readonly broken: readonly string[];
 }
 
-function tryStack(app: App, cluster: Cluster): ClusterStack | undefined {
-  try {
-    return new ClusterStack(app, cluster);
-  } catch (error) {
-    if (!(error instanceof UserError)) throw error;
-    console.error(error.message);
-    app.node.tryRemoveChild(cluster.name);
-    return undefined;
+/** An earlier synth's JSON would otherwise pass for this file's. */
+function removeJson(app: App, name: string): void {
+  rmSync(join(app.outdir, "stacks", name, "cdk.tf.json"), { force: true });
+}
+
+/** Makes the stack so that a failure, now or in the app's synth, leaves out this stack alone. */
+function tryStack(app: App, file: string, cluster: Cluster): ClusterStack | undefined {
+  let hasFailed = false;
+  function attempt<T>(work: () => T): T | undefined {
+    try {
+      return hasFailed ? undefined : work();
+    } catch (error) {
+      hasFailed = true;
+      console.error(`${file}: ${describeFailure(error)}`);
+      app.node.tryRemoveChild(cluster.name);
+      delete app.manifest.stacks[cluster.name];
+      removeJson(app, cluster.name);
+      return undefined;
+    }
   }
+  const stack = attempt(() => new ClusterStack(app, cluster));
+  if (!stack) return undefined;
+  const [prepare, synthesizer] = [stack.prepareStack.bind(stack), stack.synthesizer];
+  stack.prepareStack = (): void => attempt(prepare);
+  stack.synthesizer = { synthesize: (session): void => attempt(() => synthesizer.synthesize(session)) };
+  return stack;
 }
 
 /**
@@ -29,17 +46,18 @@ function tryStack(app: App, cluster: Cluster): ClusterStack | undefined {
  * which stack is wanted, and an error would stop them all.
  */
 export function addEnvironments(app: App): AddedEnvironments {
+  // It may hold the states of files that are broken, renamed or on another backend by now.
+  closeToOthers(join(projectFolder(), "state"));
   const environments = loadAloud(listEnvironments());
   for (const warning of orphanedStates(environments)) console.error(warning);
   const added = { stacks: [] as ClusterStack[], broken: [] as string[] };
-  for (const { name, cluster } of environments) {
-    const stack = cluster && tryStack(app, cluster);
+  for (const { name, file, cluster } of environments) {
+    const stack = cluster && tryStack(app, file, cluster);
     if (stack) {
       added.stacks.push(stack);
     } else {
       added.broken.push(name);
-      // An earlier synth's JSON would otherwise pass for this file's.
-      rmSync(join(app.outdir, "stacks", name, "cdk.tf.json"), { force: true });
+      removeJson(app, name);
     }
   }
   return added;

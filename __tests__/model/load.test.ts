@@ -75,6 +75,60 @@ pools:
   });
 });
 
+describe("a blank never takes a default", () => {
+  it.each([
+    ["pools:\n  web:\n    count:\n", "9:5 pools.web.count"],
+    ["pools: { web: { count } }", "pools.web.count"],
+    ["pools: { web: { count: ~ } }", "pools.web.count"],
+    ["pools: { web: { retired: } }", "pools.web.retired"],
+    ["pools: { web: { roles: } }", "pools.web.roles"],
+    ["pools: { web: { roles: { primary: } } }", "pools.web.roles.primary"],
+    ["pools: { web: { size: } }", "pools.web.size"],
+    ["pools: { web: { hosts: { 1: { generation: } } } }", "pools.web.hosts.1.generation"],
+    ["disks: { data: { sizeGiB: 10, mount: } }", "disks.data.mount"],
+    ["stateful:", "stateful"],
+    ["backend: { type: }", "backend.type"],
+    ["firewall: { allowFrom: }", "firewall.allowFrom"],
+    ["firewall: { rules: [{ ports: 80, from: 0.0.0.0/0, pools: }] }", "firewall.rules.0.pools"],
+    ["firewall: { rules: [{ ports: 80, from: 0.0.0.0/0, pools: [~] }] }", "firewall.rules.0.pools.0"],
+  ])("in %j", (text, place) => {
+    expect(faultsOf(head + text)).toEqual([expect.stringContaining(`${place}: has no value`)]);
+  });
+
+  it("nor the profile's pools", () => {
+    expect(faultsOf(`${head}pools:\n`)).toEqual([expect.stringContaining("7:1 pools: names no pool")]);
+  });
+
+  it("while a name alone declares a pool, a disk or a tag, and a heading may be empty", () => {
+    const text = `${head}steps:\nfirewall:\n  rules:\ntags:\n  web:\ndisks: { data: { sizeGiB: 10 } }\npools:\n  a:\n  b:\n    disks:\n      data:\n`;
+    const { hosts, settings } = clusterOf(text);
+    expect([hosts.flatMap(({ disks }) => disks.map(({ id }) => id)), settings.tags]).toEqual([
+      ["a_1_data", "b_1_data"],
+      { web: "" },
+    ]);
+  });
+});
+
+describe("pasted characters", () => {
+  it.each([
+    [head.replace("net }", "“net” }"), /5:23 openstack.network: has the curly quote “/],
+    [head.replace("Rocky 9", "‘Rocky 9’"), /3:8 image: has the curly quote ‘/],
+    [head.replace("Rocky 9", "Rocky 9”"), /image: has the curly quote ”/],
+    [head.replace("Rocky 9", '"Rocky 9”'), /ends with a curly one/],
+    [head.replace("Rocky 9", "Rocky\u00a09"), /image: has a no-break space \(U\+00A0\) at position 6/],
+    [head.replace("m1.small", "m1.small\u200b"), /size: has an unseen character \(U\+200B\)/],
+    [`${head}pools: { web: { count: “3” } }`, /pools.web.count: has the curly quote/],
+    [`${head}tags: { team: «data» }`, /tags.team: has the curly quote/],
+    [`${head}vars: { team: [„data“] }`, /vars.team.0: has the curly quote/],
+    [`${head}zones:\n  – east\n`, /zones.0: starts with –/],
+  ])("are named in %j", (text, pattern) => expect(faultsOf(text)).toEqual([expect.stringMatching(pattern)]));
+
+  it("stay in prose, and inside straight quotes", () => {
+    const { tags } = clusterOf(`${head}tags: { a: Ann’s “best”, b: "“data”", c: 10\u00a0kg }`).settings;
+    expect(tags).toEqual({ a: "Ann’s “best”", b: "“data”", c: "10\u00a0kg" });
+  });
+});
+
 describe("files as people type them", () => {
   const clean = `${head}protect: true\npools:\n  node:\n    count: 10\n    retired: [3]\n`;
   it.each([

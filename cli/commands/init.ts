@@ -61,6 +61,7 @@ export function run(args: string[]): number {
     "tsconfig.json": template("project/tsconfig.json"),
     "README.md": template("project/README.md"),
     ".gitignore": template("project/gitignore"),
+    ".gitattributes": template("project/gitattributes"),
     "cdktf.json": json({
       language: "typescript",
       app: "node --import tsx main.ts",

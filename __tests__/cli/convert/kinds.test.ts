@@ -1,3 +1,4 @@
+import { publicKeyLines } from "../../support/keys";
 import { awsSettings } from "../../../model/platforms/aws/settings";
 import { listedAddress, vsphereSettings } from "../../../model/platforms/vsphere";
 import { clusterOf, faultsOf, synth } from "../../support/clusters";
@@ -40,7 +41,7 @@ describe("kubernetes", () => {
     const { filled } = await converted("kubernetes", {
       "terraform.tfvars.json": '{ "k8s_nodes": 4, "public_key_file": "keys/a.pub" }',
     });
-    const { hosts, settings } = usable(filled("Rocky 9", "ssh-ed25519 AAAAC3", "ssh", "consul"));
+    const { hosts, settings } = usable(filled("Rocky 9", publicKeyLines.ed25519, "ssh", "consul"));
     expect(hosts).toHaveLength(5);
     expect(settings).toMatchObject({ domain: "example.com", openstack: { network: "OpenShift" } });
   });

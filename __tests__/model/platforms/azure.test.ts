@@ -1,3 +1,4 @@
+import { publicKeyLines } from "../../support/keys";
 import { diffClusters } from "../../../model/diff";
 import { parseImage, parsePlan } from "../../../model/platforms/azure/image";
 import { leadersOf } from "../../../model/platforms/azure/layout";
@@ -53,7 +54,7 @@ it.each<[string, object]>([
   ["at most 1000 members", node({ count: 1001 })],
   ["zones: Azure's zones are numbers", { zones: ["westus2a"] }],
   ['Azure reserves "admin"', { ssh: { user: "admin" } }],
-  ["only an Ed25519 or RSA key", { ssh: { publicKeys: ["ecdsa-sha2-nistp256 AAAAE2Vj"] } }],
+  ["only an Ed25519 or RSA key", { ssh: { publicKeys: [publicKeyLines.ecdsa] } }],
   ["tags.a/b: is not valid on Azure", { tags: { "a/b": "c" } }],
   ["only in case", { tags: { team: "a", Team: "b" } }],
   ["Standard_B2s has no spot capacity", { size: "Standard_B2s", azure: { spot: true } }],
