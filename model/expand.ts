@@ -46,7 +46,8 @@ function makeHost(expansion: Expansion, pool: Pool, number: number, index: numbe
   const name = settings.name ?? profile.hostName({ cluster: expansion.name, pool: pool.name, number, settings });
   const roles = rolesAt(index, settings);
   const stateful = settings.stateful ?? roles.some((role) => profile.roles?.[role]?.stateful);
-  return {
+  const written = (...path: (string | number)[]): unknown => valueAt(expansion.file, ["pools", pool.name, ...path]);
+  const host = {
     id,
     pool,
     number,
@@ -57,7 +58,9 @@ function makeHost(expansion: Expansion, pool: Pool, number: number, index: numbe
     settings,
     disks: disksOf(id, settings),
     guarded: stateful && settings.protect,
+    protectedByName: (written("hosts", number, "protect") ?? written("protect")) === true,
   };
+  return host;
 }
 
 /** The innermost issues: a union reports its options' own below one that says only "no option fits". */
