@@ -13,6 +13,8 @@ export interface UpgradeTest {
   file: string;
   /** A pool of three stateful hosts. */
   quorum: string;
+  /** Takes a host from that pool. Without it, a lower count does. */
+  shrink?: (pool: FileSettings) => void;
   /** A pool of one lone host with a mounted disk, which is grown and rebuilt. */
   workers: string;
   /** A pool whose first host is adopted, with its disk `data`. */
@@ -43,7 +45,7 @@ const markOn = ({ name, settings }: Disk) =>
 const stepsLog = "first Rehearsal-only-api_token-1\nsecond";
 
 /** Deploys today's code over a cluster that format 1 made. */
-export function upgradeTest({ file, quorum, workers, adopting }: UpgradeTest) {
+export function upgradeTest({ file, quorum, workers, adopting, shrink = (pool) => pool.count-- }: UpgradeTest) {
   const settings = format1File(file);
 
   describeOn(settings.platform, `a cluster of format 1 on ${settings.platform}`, () => {
@@ -86,7 +88,7 @@ export function upgradeTest({ file, quorum, workers, adopting }: UpgradeTest) {
       expect(before.seen[`${quorum}_1`]).toContain(stepsLog);
     });
 
-    it("is guarded in the very plan that upgrades it", () => expectRefusal(({ pools }) => pools[quorum].count--));
+    it("is guarded in the very plan that upgrades it", () => expectRefusal(({ pools }) => shrink(pools[quorum])));
 
     it("takes today's code with no machine, disk or address deleted, replaced or restarted, and no step run again", async () => {
       expect(harmIn(rig(), await rig().plan())).toEqual([]);
@@ -105,8 +107,11 @@ export function upgradeTest({ file, quorum, workers, adopting }: UpgradeTest) {
     });
 
     it("is still guarded", async () => {
-      await expectRefusal(({ pools }) => pools[quorum].count--);
-      await expectRefusal(({ pools }) => (pools[workers].count = 0));
+      await expectRefusal(({ pools }) => shrink(pools[quorum]));
+      await expectRefusal(({ pools }) => {
+        pools.renamed = { ...pools[workers], roles: workerHosts()[0]!.roles };
+        pools[workers].count = 0;
+      });
       await expectRefusal(() => undefined, "-destroy");
     });
 
