@@ -1,5 +1,6 @@
 # shellcheck shell=sh
-# Shared by the disk commands. A disk is a folder under /.disks with a file for each fact; /etc/mtab lists the mounts.
+# Shared by the disk commands. A disk is a folder under /.disks with a file for each fact.
+# Mounting it is a real bind mount of its folder `files`, so it really hides what is beneath, and can be busy.
 
 fail() {
   echo "${0##*/}: $2" >&2
@@ -29,16 +30,22 @@ device_of() {
   return 1
 }
 
-# Prints the device that is mounted at a path.
+# Prints the target, source and type of each mount, oldest first, with a played disk's device as its source.
+mounts() {
+  /usr/bin/findmnt --raw --noheadings --nofsroot --output TARGET,SOURCE,FSTYPE,FSROOT |
+    awk '{ print $1, match($4, /rig[0-9a-f]+\/files/) ? "/dev/" substr($4, RSTART, RLENGTH - length("/files")) : $2, $3 }'
+}
+
+# Prints the disk that is mounted at a path.
 mounted_at() {
-  target=$1 awk '$2 == ENVIRON["target"] { print $1; found = 1 } END { exit !found }' /etc/mtab
+  mounts | target=$(readlink -m "$1") awk '$1 == ENVIRON["target"] { top = $2 } END { if (top !~ /^\/dev\/rig/) exit 1; print top }'
 }
 
 mount_point_of() {
-  awk -v device="$1" '$1 == device { print $2 }' /etc/mtab
+  mounts | awk -v device="$1" '$2 == device && !found++ { print $1 }'
 }
 
-# row DEVICE COLUMN,... prints lsblk's columns.
+# row DEVICE COLUMN,... [TARGET] prints lsblk's and findmnt's columns.
 row() {
   for column in $(echo "$2" | tr 'a-z,' 'A-Z '); do
     case $column in
@@ -48,7 +55,8 @@ row() {
       FSTYPE) fact "$1" TYPE ;;
       UUID | LABEL | FSSIZE) fact "$1" "$column" ;;
       SIZE) fact "$1" size ;;
-      MOUNTPOINT | MOUNTPOINTS | TARGET) mount_point_of "$1" ;;
+      MOUNTPOINT | MOUNTPOINTS) mount_point_of "$1" ;;
+      TARGET) echo "$3" ;;
     esac
   done | paste -s -d ' '
 }
