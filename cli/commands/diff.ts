@@ -1,11 +1,13 @@
 import { parseArgs } from "node:util";
 import { diffClusters, diffRemoval, type ClusterDiff } from "../../model/diff";
 import { renameWarning } from "../../model/diff/warnings";
-import type { Source } from "../../model/load";
+import { load, type Source } from "../../model/load";
 import { findEnvironment, listEnvironments } from "../../model/project";
+import { formatFault } from "../../model/report";
+import { catalog } from "../../profiles";
 import { requireCluster } from "../../profiles/environments";
 import { driftNotice, reportDiff } from "../diff-report";
-import { environmentsAt } from "../git";
+import { environmentsAt, type Committed } from "../git";
 import { layouts } from "../layout";
 import { formatOf, formatOptions, UsageError } from "../usage";
 
@@ -28,12 +30,23 @@ function isUnchanged(old: Source, now: Source): boolean {
   }
 }
 
+/** A broken version cannot have been deployed, so the change that mends it is compared with the last sound one. */
+function diffCommitted(old: Committed, now: Source): ClusterDiff {
+  const { cluster, faults } = load(old, catalog);
+  if (cluster) return diffClusters(cluster, requireCluster(now));
+  const sound = old.history().find((version) => load(version, catalog).cluster);
+  const instead = sound ? "Its last sound version stands in for it." : "It has no sound version, so it counts as new.";
+  return withWarnings(diffClusters(sound && requireCluster(sound), requireCluster(now)), [
+    `The old file cannot be compared. ${instead} ${faults.map(formatFault).join(" ")}`,
+  ]);
+}
+
 function diffSince(ref: string): ClusterDiff[] {
   const [before, after] = [environmentsAt(ref), listEnvironments()];
   const gone = before.filter((old) => !after.some(({ name }) => name === old.name));
   const present = after.flatMap((now) => {
     const old = before.find(({ name }) => name === now.name);
-    if (old) return isUnchanged(old, now) ? [] : [diffFiles(old, now)];
+    if (old) return isUnchanged(old, now) ? [] : [diffCommitted(old, now)];
     return [
       withWarnings(
         diffClusters(undefined, requireCluster(now)),
