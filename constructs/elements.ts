@@ -33,6 +33,14 @@ export class RawBlocks extends TerraformElement {
   }
 }
 
+/**
+ * Whichever of these resources the state has, it drops, and the things themselves live on. For what Muster may have made,
+ * once the file names it as existing.
+ */
+export function forget(scope: Construct, id: string, addresses: readonly string[]): void {
+  new RawBlocks(scope, `forget_${id}`, { removed: addresses.map((from) => ({ from, lifecycle: { destroy: false } })) });
+}
+
 /** Makes each key's value once, for things that many hosts share, such as an image look-up. */
 export function once<T>(make: (key: string, index: number) => T): (key: string) => T {
   const made = new Map<string, T>();

@@ -1,5 +1,6 @@
 import { AwsProvider } from "@cdktf/provider-aws/lib/provider";
 import { awsSettings } from "../../model/platforms/aws/settings";
+import { forget } from "../elements";
 import type { PlatformBuilder } from "../machine";
 import { Catalog } from "./catalog";
 import { Disks } from "./disks";
@@ -18,6 +19,9 @@ export const builder: PlatformBuilder = {
     const firewall = new Firewall(scope, "firewall", { cluster, vpc });
     const network = new Network(scope, "network", { context, catalog, vpc, firewall });
     const disks = new Disks(scope, "disks", { cluster, catalog });
+    const keyPairs = cluster.hosts.map((host) => awsSettings.of(host).keyPair);
+    if (!keyPairs.includes(undefined) && keyPairs.includes(`muster-${cluster.name}`))
+      forget(scope, "key_pair", ["aws_key_pair.login"]);
     return new Hosts(scope, "hosts", { context, catalog, network, disks }).machines;
   },
 };

@@ -12,9 +12,9 @@ import { Subnet } from "@cdktf/provider-aws/lib/subnet";
 import { Vpc as VpcResource } from "@cdktf/provider-aws/lib/vpc";
 import { Construct } from "constructs";
 import type { Cluster, Host } from "../../model/cluster";
-import { makesVpc } from "../../model/platforms/aws";
+import { environmentTag, makesVpc } from "../../model/platforms/aws";
 import { awsSettings, defaultCidr } from "../../model/platforms/aws/settings";
-import { addressOf, once, pin } from "../elements";
+import { addressOf, forget, once, pin } from "../elements";
 import { interpolate } from "../text";
 import type { Catalog } from "./catalog";
 import { required } from "./conditions";
@@ -98,12 +98,20 @@ class MadeVpc extends Construct implements Vpc {
   }
 }
 
+/** All that `MadeVpc` can make. */
+const madeAddresses = [
+  ...["aws_vpc.cluster", "aws_subnet.public", "aws_subnet.private", "aws_internet_gateway.internet"],
+  ...["aws_route_table.public_routes", "aws_route.to_internet", "aws_route_table_association.public_routing"],
+  ...["aws_eip.nat_address", "aws_nat_gateway.nat", "aws_route.to_nat"],
+];
+
 class ExistingVpc extends Construct implements Vpc {
   readonly id: string;
   readonly routes = [];
   private readonly listed = once((id) => addressOf(pin(new DataAwsSubnet(this, id, { id }))));
 
-  private readonly inZone = once((zone, index) => {
+  private readonly inZone = once((key, index) => {
+    const [zone, isPublic] = JSON.parse(key) as [string, boolean];
     const isDefault = awsSettings.of(this.cluster).vpc === "default";
     const filter = [
       { name: "vpc-id", values: [this.id] },
@@ -113,7 +121,13 @@ class ExistingVpc extends Construct implements Vpc {
     const remedy = "The VPC has no subnet in a host's zone. Change zones, or list aws.subnets.";
     const lifecycle = { postcondition: [required("length(self.ids) > 0", remedy)] };
     const found = addressOf(pin(new DataAwsSubnets(this, `subnets_in_zone_${index + 1}`, { filter, lifecycle })));
-    const id = interpolate(`sort(${found}.ids)[0]`);
+    // A VPC that Muster once made has two subnets in each zone, and a host still belongs in the same one of them.
+    const asMade = [
+      { name: `tag:${environmentTag}`, values: [this.cluster.name] },
+      { name: "map-public-ip-on-launch", values: [String(isPublic)] },
+    ];
+    const made = pin(new DataAwsSubnets(this, `made_subnets_in_zone_${index + 1}`, { filter: [...filter, ...asMade] }));
+    const id = interpolate(`concat(sort(${addressOf(made)}.ids), sort(${found}.ids))[0]`);
     return addressOf(pin(new DataAwsSubnet(this, `subnet_in_zone_${index + 1}`, { id })));
   });
 
@@ -123,6 +137,8 @@ class ExistingVpc extends Construct implements Vpc {
     private readonly catalog: Catalog,
   ) {
     super(scope, "vpc");
+    // Only the plan can tell whether the file names the VPC that Muster made, and what to forget is fixed before that.
+    forget(this, "network", madeAddresses);
     const { vpc } = awsSettings.of(cluster);
     const [subnet = ""] = [cluster, ...cluster.pools, ...cluster.hosts].flatMap((each) => awsSettings.of(each).subnets);
     if (vpc === undefined) this.id = interpolate(`${this.listed(subnet)}.vpc_id`);
@@ -130,11 +146,11 @@ class ExistingVpc extends Construct implements Vpc {
   }
 
   subnetOf(host: Host): string {
-    const { subnets, vpc } = awsSettings.of(host);
+    const { subnets, vpc, publicIp = true } = awsSettings.of(host);
     const subnet = subnets[(host.number - 1) % subnets.length];
     if (subnet) return this.listed(subnet);
     // The default VPC has a subnet in every zone. Another may not, so without a zone any of its subnets will do.
-    return this.inZone(host.zone || vpc === "default" ? this.catalog.zoneOf(host) : "");
+    return this.inZone(JSON.stringify([host.zone || vpc === "default" ? this.catalog.zoneOf(host) : "", publicIp]));
   }
 }
 

@@ -11,7 +11,7 @@ import { Construct } from "constructs";
 import type { Cluster } from "../../model/cluster";
 import { namesOf, wantsPublicAddress } from "../../model/platforms/azure/layout";
 import { azureSettings } from "../../model/platforms/azure/settings";
-import { addressOf, pin, RawBlocks } from "../elements";
+import { addressOf, forget, pin } from "../elements";
 import { TerraformData } from "../terraform-data";
 import { interpolate, literal } from "../text";
 
@@ -55,6 +55,14 @@ export class Network extends Construct {
     };
     if (subnet.existing) {
       this.letGo(Subnet.tfResourceType, names.subnet);
+      // A subnet that Muster made is in the cluster's group. Its way out goes with it, or the hosts would lose theirs.
+      const wayOut = [PublicIp, NatGateway, NatGatewayPublicIpAssociation, SubnetNatGatewayAssociation];
+      if (resourceGroup.existing)
+        forget(
+          this,
+          "way_out",
+          wayOut.map(({ tfResourceType }) => `${tfResourceType}.cluster`),
+        );
       this.subnet = this.make(DataAzurermSubnet, inNetwork);
       this.subnetRange = interpolate(
         `[for range in ${addressOf(this.subnet)}.address_prefixes : range if !strcontains(range, ":")][0]`,
@@ -94,7 +102,7 @@ export class Network extends Construct {
 
   /** If Muster made it and the file now calls it existing, it is forgotten instead of deleted. */
   private letGo(type: string, name: string): string {
-    new RawBlocks(this, type, { removed: [{ from: `${type}.cluster`, lifecycle: { destroy: false } }] });
+    forget(this, type, [`${type}.cluster`]);
     return name;
   }
 }

@@ -9,7 +9,8 @@ import type { TerraformDataSource } from "cdktf";
 import { Construct } from "constructs";
 import type { Cluster, Host } from "../../model/cluster";
 import { folderPath, vsphereSettings } from "../../model/platforms/vsphere";
-import { addressOf, once, pin } from "../elements";
+import { exactly, storedNetwork, storedPath } from "../../model/platforms/vsphere/names";
+import { addressOf, forget, once, pin } from "../elements";
 import { interpolate, literal } from "../text";
 
 type NamedLookUp = new (
@@ -26,15 +27,18 @@ export class Inventory extends Construct {
   readonly clusterId = this.lookUp("cluster", DataVsphereComputeCluster);
   readonly datastoreId = this.lookUp("datastore", DataVsphereDatastore);
   readonly esxiHostId = this.lookUp("esxi_host", DataVsphereHost);
-  readonly networkId = this.lookUp("network", DataVsphereNetwork);
+  readonly networkId = this.lookUp("network", DataVsphereNetwork, storedNetwork);
   private readonly poolId = this.lookUp("resource_pool", DataVsphereResourcePool);
 
   constructor(scope: Construct, id: string, cluster: Cluster) {
     super(scope, id);
     const { datacenter, existingFolder } = vsphereSettings.of(cluster);
     this.datacenter = datacenter;
-    this.datacenterId = pin(new DataVsphereDatacenter(this, "datacenter", { name: literal(datacenter) })).id;
+    this.datacenterId = pin(
+      new DataVsphereDatacenter(this, "datacenter", { name: literal(exactly(storedPath(datacenter))) }),
+    ).id;
     const path = literal(folderPath(cluster));
+    if (existingFolder) forget(this, "folder", [`${Folder.tfResourceType}.machines`]);
     this.folder = existingFolder
       ? path
       : pin(new Folder(this, "machines", { path, type: "vm", datacenterId: this.datacenterId })).path;
@@ -46,9 +50,12 @@ export class Inventory extends Construct {
     return this.poolId(`${cluster}/Resources${resourcePool === undefined ? "" : `/${resourcePool}`}`);
   }
 
-  private lookUp(kind: string, LookUp: NamedLookUp): (name: string) => string {
+  private lookUp(kind: string, LookUp: NamedLookUp, stored = storedPath): (name: string) => string {
     return once((name, index) => {
-      const found = new LookUp(this, `${kind}${index + 1}`, { name: literal(name), datacenterId: this.datacenterId });
+      const found = new LookUp(this, `${kind}${index + 1}`, {
+        name: literal(exactly(stored(name))),
+        datacenterId: this.datacenterId,
+      });
       return interpolate(`${addressOf(pin(found))}.id`);
     });
   }
