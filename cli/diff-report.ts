@@ -1,14 +1,10 @@
-import type { ClusterDiff } from "../model/diff";
-import type { Change } from "../model/diff/hosts";
+import type { ClusterDiff, JudgedChange } from "../model/diff";
 import { counted, type Layout } from "./layout";
 
 export const driftNotice =
   "This compares files only. It cannot see drift: changes made outside Terraform, or an old version that was never deployed.";
 
-const refusalRemedy =
-  "The guard will refuse this plan. If you mean it, list the host in retired, mark the disk removed, or set protect: false.";
-
-function cells({ action, refused, causes }: Change): string[] {
+function cells({ action, refused, causes }: JudgedChange): string[] {
   return [refused ? `${action} (refused)` : action, causes.join(", ")];
 }
 
@@ -25,7 +21,7 @@ export function reportDiff(diff: ClusterDiff, layout: Layout): string[] {
   const { hosts, disks, ports, newHostsOnly, warnings } = diff;
   const paragraphs = [
     ...(newHostsOnly.length > 0 ? [`For new and rebuilt hosts only: ${newHostsOnly.join(", ")}.`] : []),
-    ...(diff.refused ? [refusalRemedy] : []),
+    ...(diff.refused ? ["Terraform will refuse this plan.", ...diff.refusals] : []),
     ...warnings.map((warning) => `Warning: ${warning}`),
   ];
   const table = (header: string[], rows: string[][]): string[] => (rows.length > 0 ? [layout.table(header, rows)] : []);

@@ -1,4 +1,4 @@
-import type { Cluster, Host, Pool, Variable } from "./cluster";
+import type { Cluster, Disk, Host, Pool, Variable } from "./cluster";
 import type { Report } from "./report";
 import type { Effect, Section } from "./setting";
 
@@ -9,6 +9,9 @@ export interface SettingChange {
   readonly before: Host;
   readonly after: Host;
 }
+
+/** What a setting comes to where the file leaves it out, by its declared path. `disk` is given for a disk's settings. */
+export type Implied = Readonly<Record<string, (cluster: Cluster, host: Host, disk: Disk) => unknown>>;
 
 /** What is known of a platform without its provider. Its resources are made in `constructs/<name>`. */
 export interface Platform {
@@ -22,6 +25,14 @@ export interface Platform {
   readonly effects?: Readonly<Record<string, Effect>>;
   /** For effects that depend on the host or on the values. Undefined leaves the declared one. */
   effectOf?(change: SettingChange): Effect | undefined;
+  /** The defaults that the schema cannot state, so that spelling one out is no change. */
+  readonly implied?: Implied;
+  /** Why Terraform will refuse to take a host from one version to the other, each with its remedy. */
+  refusals?(before: Host, after: Host): string[];
+  /** What else the reader of a diff should know. */
+  warnings?(before: Cluster, after: Cluster): string[];
+  /** Whether the host is stopped to take this disk off it. */
+  stopsToDetach?(disk: Disk): boolean;
   /** Settings outside `disks` that also update a host's data disks in place, such as `tags`. */
   readonly settingsOnDisks?: readonly string[];
   /** The environment variables from which the provider reads its credentials. */

@@ -1,10 +1,13 @@
 import type { Cluster, Host } from "./cluster";
 
-/** What the guard holds. A key that leaves it without being released stops the plan. */
+/** What the guard holds: a key for each stateful host and each data disk. */
 export interface Protection {
   /** False when the file lifts protection everywhere. */
   readonly enforced: boolean;
+  /** While the top of the file protects, one of these that leaves without being released stops the plan. */
   readonly guarded: readonly string[];
+  /** Those whose own pool or host says `protect: true`. The same holds for them while the top says `false`. */
+  readonly guardedByName: readonly string[];
   /** Keys that the file gives up in words. */
   readonly released: readonly string[];
 }
@@ -23,25 +26,37 @@ function releasedKeys(host: Host): string[] {
   return [...(isHostReleased ? [host.id] : []), ...diskKeys(host).filter((key) => !guarded.includes(key))];
 }
 
-/** Turning lone hosts into a set, or back, deletes them all but keeps their keys. So the pool's form has one too. */
-function formKeys({ platform, pools }: Cluster): Pick<Protection, "guarded" | "released"> {
-  const [guarded, released]: [string[], string[]] = [[], []];
-  for (const pool of platform.isSet ? pools : []) {
-    const [asSet, asHosts] = [`${pool.name}_set`, `${pool.name}_hosts`];
-    if (pool.hosts.some((host) => guardedKeys(host).length > 0)) guarded.push(platform.isSet?.(pool) ? asSet : asHosts);
-    else released.push(asSet, asHosts);
-  }
-  return { guarded, released };
+/**
+ * Turning lone hosts into a set, or back, deletes them all while their keys stay the same.
+ * So a pool with anything to guard also has a key that says which of the two it is.
+ */
+function keysOf({ platform }: Cluster, hosts: readonly Host[]): string[] {
+  const pools = new Set(hosts.filter((host) => platform.isSet && guardedKeys(host).length > 0).map(({ pool }) => pool));
+  const kinds = [...pools].map((pool) => `${pool.name}_${platform.isSet?.(pool) ? "set" : "hosts"}`);
+  return [...hosts.flatMap(guardedKeys), ...kinds];
 }
 
 export function protectionOf(cluster: Cluster): Protection {
-  const enforced = cluster.settings.protect || cluster.hosts.some(({ settings }) => settings.protect);
-  if (!enforced) return { enforced, guarded: [], released: [] };
-  const retired = cluster.pools.flatMap((pool) => pool.retired).flatMap((host) => [host.id, ...diskKeys(host)]);
-  const forms = formKeys(cluster);
+  const { platform, pools, hosts, settings } = cluster;
+  const retired = pools.flatMap((pool) => pool.retired).flatMap((host) => [host.id, ...diskKeys(host)]);
+  const unguardedKinds = pools
+    .filter((pool) => platform.isSet && pool.hosts.every((host) => guardedKeys(host).length === 0))
+    .flatMap(({ name }) => [`${name}_set`, `${name}_hosts`]);
   return {
-    enforced,
-    guarded: [...cluster.hosts.flatMap(guardedKeys), ...forms.guarded],
-    released: [...retired, ...cluster.hosts.flatMap(releasedKeys), ...forms.released],
+    enforced: settings.protect || hosts.some((host) => host.settings.protect),
+    guarded: keysOf(cluster, hosts),
+    guardedByName: keysOf(
+      cluster,
+      hosts.filter((host) => "protectedByName" in host && host.protectedByName),
+    ),
+    released: [...retired, ...hosts.flatMap(releasedKeys), ...unguardedKinds],
   };
+}
+
+/** The keys that make the guard refuse `after` over `before`: it drops them without releasing them. */
+export function droppedKeys(before: Cluster, after: Cluster): Set<string> {
+  const held = after.settings.protect ? "guarded" : "guardedByName";
+  const now = protectionOf(after);
+  const accounted = new Set([...now[held], ...now.released]);
+  return new Set(protectionOf(before)[held].filter((key) => !accounted.has(key)));
 }

@@ -1,5 +1,4 @@
 import type { Cluster, Disk, Host } from "../cluster";
-import { protectionOf } from "../protection";
 import { effects, type Effect } from "../setting";
 import { settingsComparer, type Cause } from "./settings";
 
@@ -15,8 +14,6 @@ export interface Change {
   readonly action: Action;
   /** The settings that cause it. */
   readonly causes: readonly string[];
-  /** The guard will stop the plan. */
-  readonly refused: boolean;
 }
 
 export interface HostChanges {
@@ -62,24 +59,11 @@ function membershipCause(host: Host, before: Cluster | undefined, after: Cluster
   return `pools.${host.pool.name}.${isListed || old.count === now.count ? "retired" : "count"}`;
 }
 
-/** Guard keys that the new version drops without releasing them. */
-export function droppedKeys(before: Cluster, after: Cluster): Set<string> {
-  const { enforced, guarded, released } = protectionOf(after);
-  const accounted = new Set([...guarded, ...released]);
-  return new Set(enforced ? protectionOf(before).guarded.filter((key) => !accounted.has(key)) : []);
-}
-
 export function compareHosts(before: Cluster | undefined, after: Cluster): HostChanges {
   const changes: Change[] = [];
   const newHostsOnly = new Set<string>();
-  const dropped = before ? droppedKeys(before, after) : new Set();
-  const wasGuarded = new Set(before && protectionOf(before).guarded);
   const record = (host: Host, disk: Disk | undefined, action: Action, causes: string[]): void => {
-    const { id, guarded } = disk ?? host;
-    // Only what was guarded at the last deploy has a witness to refuse its replacement. What is imported needs none.
-    const isWatched = wasGuarded.has(id) || (disk ? disk.adoptedId : host.settings.adopt.id) !== undefined;
-    const refused = action === "deleted" ? dropped.has(id) : action === "replaced" && guarded && isWatched;
-    changes.push({ id, host: host.name, disk: disk?.name, action, causes, refused });
+    changes.push({ id: (disk ?? host).id, host: host.name, disk: disk?.name, action, causes });
   };
   const addDisk = (host: Host, disk: Disk, cause: string): void =>
     record(host, disk, disk.adoptedId ? "adopted" : "added", [cause]);
@@ -106,7 +90,10 @@ export function compareHosts(before: Cluster | undefined, after: Cluster): HostC
       ...causes.map((cause): Cause =>
         cause.disk && actionOf[cause.effect] === "replaced" ? { ...cause, effect: "in-place" } : cause,
       ),
-      ...[...gained, ...lost].map(({ name }): Cause => ({ setting: `disks.${name}`, disk: name, effect: "in-place" })),
+      ...[...gained, ...lost].map((disk): Cause => {
+        const stops = lost.includes(disk) && after.platform.stopsToDetach?.(disk);
+        return { setting: `disks.${disk.name}`, disk: disk.name, effect: stops ? "restart" : "in-place" };
+      }),
     ]);
     if (onHost) record(host, undefined, onHost.action, onHost.causes);
     for (const disk of host.disks) {

@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from "node:util";
-import type { Cluster, Host } from "../cluster";
+import type { Cluster, Disk, Host } from "../cluster";
 import { valueAt } from "../layers";
-import type { Platform, SettingChange } from "../platform";
+import type { Implied, Platform, SettingChange } from "../platform";
 import { settingsSchema, type Settings } from "../schema";
 import { listSettings, type Effect } from "../setting";
 import { stepsOf } from "../steps";
@@ -23,6 +23,19 @@ interface Difference extends Cause {
 const structural = ["platform", "count", "retired", "disks.*"];
 /** These reach a live host only by way of readiness. */
 const carriedByReadiness = ["ssh.publicKeys", "rerunSteps", "disks.*.mount"];
+
+const impliedEverywhere: Implied = {
+  name: (_, host) => host.name,
+};
+
+/** The value that a setting comes to for a host, whether the file spells it out or not. */
+function effectiveValue(cluster: Cluster, host: Host, { declared, setting, disk }: Difference): unknown {
+  // A list of roles and a mapping can say the same.
+  if (declared === "roles") return host.roles.toSorted();
+  const implied = cluster.platform.implied?.[declared] ?? impliedEverywhere[declared];
+  const ownDisk = host.disks.find(({ name }) => name === disk) as Disk;
+  return valueAt(host.settings, setting.split(".")) ?? implied?.(cluster, host, ownDisk);
+}
 
 export function declaredEffect(platform: Platform, setting: string, common: Effect): Effect {
   return platform.effects?.[setting] ?? common;
@@ -70,7 +83,9 @@ export function settingsComparer(before: Cluster, after: Cluster): (before: Host
     known.set(now.settings, { old: old.settings, found });
     // Another profile may name the same host differently.
     const isRenamed = !isSameProfile && old.name !== now.name;
-    return found.map(({ declared, setting, disk, effect }) => {
+    const isReal = (difference: Difference): boolean =>
+      !isDeepStrictEqual(effectiveValue(before, old, difference), effectiveValue(after, now, difference));
+    return found.filter(isReal).map(({ declared, setting, disk, effect }) => {
       const acting =
         declared === "profile" && isRenamed ? settings.find((each) => each.declared === "name") : undefined;
       const change = { setting: acting?.declared ?? declared, before: old, after: now };

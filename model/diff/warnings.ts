@@ -1,25 +1,26 @@
 import { stateLocation } from "../backend";
 import type { Cluster, Host } from "../cluster";
-import { droppedKeys, type Change } from "./hosts";
+import { protectionOf } from "../protection";
 
-function quorumWarnings({ profile, hosts }: Cluster, changes: readonly Change[]): string[] {
-  // Steps that run again take one host at a time, so their reboots cost no quorum.
-  const goesDown = ({ action, causes }: Change): boolean =>
-    action === "replaced" ||
-    action === "deleted" ||
-    (action === "restarted" && causes.some((cause) => cause !== "rerunSteps"));
-  const down = new Set(changes.filter(goesDown).map(({ id }) => id));
-  const quorums = new Set(Object.values(profile.roles ?? {}).flatMap(({ quorum }) => quorum ?? []));
-  return [...quorums].flatMap((quorum) => {
-    const members = hosts.filter(({ roles }) => roles.some((role) => profile.roles?.[role]?.quorum === quorum));
-    const lost = members.filter(({ id }) => down.has(id)).length;
-    if (lost === 0 || members.length - lost > members.length / 2) return [];
-    const remedy = members.length > 2 ? "Make the change for one host at a time." : "Plan for an outage.";
-    return [`This takes down ${lost} of ${members.length} ${quorum} hosts at once, which loses the quorum. ${remedy}`];
-  });
+const namesShown = 5;
+
+/** What was guarded, is still there, and is guarded no longer. */
+function liftedWarnings(before: Cluster, after: Cluster): string[] {
+  const wasGuarded = new Set(protectionOf(before).guarded);
+  const released = new Set(protectionOf(after).released);
+  const lifted = after.hosts
+    .flatMap((host) => [host, ...host.disks.map(({ id, name }) => ({ id, name: `the disk ${name} of ${host.name}` }))])
+    .filter(({ id }) => wasGuarded.has(id) && released.has(id))
+    .map(({ name }) => name);
+  const more = lifted.length > namesShown ? `, and ${lifted.length - namesShown} more` : "";
+  if (lifted.length > 0)
+    return [
+      `This lifts protection from ${lifted.slice(0, namesShown).join(", ")}${more}. Nothing will then refuse their loss.`,
+    ];
+  return before.settings.protect && !after.settings.protect ? ["This lifts protection at the top of the file."] : [];
 }
 
-function keptHostWarnings(cluster: Cluster, old: Host, now: Host, dropped: ReadonlySet<string>): string[] {
+function keptHostWarnings(cluster: Cluster, old: Host, now: Host): string[] {
   const warnings: string[] = [];
   const matters = (role: string): boolean =>
     Boolean(cluster.profile.roles?.[role]?.stateful || cluster.profile.roles?.[role]?.quorum);
@@ -31,8 +32,6 @@ function keptHostWarnings(cluster: Cluster, old: Host, now: Host, dropped: Reado
     if (roles.length > 0)
       warnings.push(`${now.name} ${verb} ${roles.join(", ")} in the inventory. Muster moves no data.`);
   }
-  if (dropped.has(now.id))
-    warnings.push(`${now.name} is no longer stateful, and the guard will refuse that. Set stateful: false on it.`);
   for (const { name, settings } of now.disks) {
     if (settings.sizeGiB >= (old.disks.find((disk) => disk.name === name)?.settings.sizeGiB ?? 0)) continue;
     warnings.push(
@@ -42,8 +41,8 @@ function keptHostWarnings(cluster: Cluster, old: Host, now: Host, dropped: Reado
   return warnings;
 }
 
-export function warningsOf(before: Cluster, after: Cluster, changes: readonly Change[]): string[] {
-  const warnings = quorumWarnings(before, changes);
+export function warningsOf(before: Cluster, after: Cluster): string[] {
+  const warnings = liftedWarnings(before, after);
   if (stateLocation(before) !== stateLocation(after)) {
     warnings.push("The backend changes. Move the state first: with an empty state, a deploy makes a second cluster.");
   }
@@ -53,11 +52,11 @@ export function warningsOf(before: Cluster, after: Cluster, changes: readonly Ch
       "The platform changes, and Terraform needs the old one to delete its machines. Destroy the cluster first.",
     ];
   }
-  const dropped = droppedKeys(before, after);
+  warnings.push(...(after.platform.warnings?.(before, after) ?? []));
   const oldHosts = new Map(before.hosts.map((host) => [host.id, host]));
   for (const host of after.hosts) {
     const old = oldHosts.get(host.id);
-    if (old) warnings.push(...keptHostWarnings(after, old, host, dropped));
+    if (old) warnings.push(...keptHostWarnings(after, old, host));
   }
   return [...new Set(warnings)];
 }

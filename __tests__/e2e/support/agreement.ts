@@ -1,9 +1,9 @@
+import { readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
 import type { Cluster } from "../../../model/cluster";
 import { diffClusters } from "../../../model/diff";
-import { liftProtection } from "../../../rig/environment-file";
 import type { Rig } from "../../../rig/rig";
 import type { Change } from "../../../rig/terraform";
-import { withEdit } from "./rig";
 
 /** What a plan does to each host and data disk, by logical id, in the words of `muster diff`. */
 export type Outcome = Record<string, string>;
@@ -35,7 +35,9 @@ function readPlan(plan: Change[], before: Cluster, after: Cluster, { restartsFor
     const own = plan.filter(({ name }) => name === host.id || name.startsWith(`${host.id}_`));
     const machine = own.find(({ name }) => name === host.id);
     const restarts =
-      machine?.action === "update" && changedAttributes(machine).some((key) => restartsFor.includes(key));
+      machine?.action === "update" &&
+      (changedAttributes(machine).some((key) => restartsFor.includes(key)) ||
+        own.some(({ action, before }) => action === "delete" && before?.stop_instance_before_detaching));
     if (own.length > 0) outcome[host.id] = restarts ? "restarted" : machine ? words[machine.action] : "changed";
     for (const { id } of host.disks) {
       const disk = own.find(({ name }) => name === id);
@@ -47,13 +49,28 @@ function readPlan(plan: Change[], before: Cluster, after: Cluster, { restartsFor
   return correct?.(outcome, plan, before, after) ?? outcome;
 }
 
-/** The plan, or undefined if the guard refuses it. */
+const refusal = /Instance cannot be destroyed|member of the [\w ]+ quorum|is at LUN/;
+
+/** The plan, or undefined if Terraform refuses it for one of the reasons that `muster diff` knows. */
 export async function planUnlessRefused(rig: Rig): Promise<Change[] | undefined> {
   try {
     return await rig.plan();
   } catch (error) {
-    if (!String(error).includes("Instance cannot be destroyed")) throw error;
+    if (!refusal.test(String(error).replace(/\s+/g, " "))) throw error;
     return undefined;
+  }
+}
+
+/** What the plan would be if nothing refused it. */
+async function planUnchecked(rig: Rig): Promise<Change[]> {
+  const file = join(rig.terraform.directory, "cdk.tf.json");
+  const checks = ["prevent_destroy", "precondition", "postcondition"];
+  const json = readFileSync(file, "utf8");
+  try {
+    writeFileSync(file, JSON.stringify(JSON.parse(json, (key, value) => (checks.includes(key) ? undefined : value))));
+    return await rig.plan();
+  } finally {
+    writeFileSync(file, json);
   }
 }
 
@@ -64,7 +81,7 @@ export async function expectDiffAgreesWithPlan(rig: Rig, before: Cluster, readin
   const changes = [...hosts, ...disks];
   const plan = await planUnlessRefused(rig);
   expect({ refused }).toEqual({ refused: plan === undefined });
-  const unguarded = plan ?? (await withEdit(rig, liftProtection, () => rig.plan()));
+  const unguarded = plan ?? (await planUnchecked(rig));
   const foreseen = Object.fromEntries(changes.map(({ id, action }) => [id, action]));
   const planned = readPlan(unguarded, before, after, reading);
   const lines = unguarded.map(

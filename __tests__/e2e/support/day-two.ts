@@ -60,15 +60,15 @@ export function dayTwoTest({ base, replacingEdit, keepsAddress }: DayTwoTest) {
     it.each<[string, (pool: FileSettings) => void]>([
       ["its generation", (pool) => (pool.hosts = { 1: { generation: 1 } })],
       ...(replacingEdit ? [["a setting", replacingEdit] as [string, typeof replacingEdit]] : []),
-    ])("refuses to replace a stateful host by %s, until the file lifts its protection", async (_, edit) => {
+    ])("refuses to replace a stateful host by %s, until the file says that it is not stateful", async (_, edit) => {
       const refused = await withEdit(
         rig(),
         ({ pools }) => edit(pools.vault),
         () => rig().terraform.attempt("plan"),
       );
-      expect(refused.output).toContain("Instance cannot be destroyed");
+      expect(refused.output).toMatch(/Instance cannot be destroyed[^]*vault_1__to_replace_it_set_stateful_false/);
 
-      const lift = ({ pools }: FileSettings) => (edit(pools.vault), (pools.vault.protect = false));
+      const lift = ({ pools }: FileSettings) => (edit(pools.vault), (pools.vault.stateful = false));
       const plan = await withEdit(rig(), lift, () => rig().plan());
       expect(destroyedBy(plan)).toContainEqual(expect.stringMatching(/^replace \w+\.vault_1$/));
       expect(hostsIn(plan)).toEqual(["vault_1"]);
@@ -82,13 +82,21 @@ export function dayTwoTest({ base, replacingEdit, keepsAddress }: DayTwoTest) {
 
     it("rotates the login key with no host replaced, and the old key stops working", async () => {
       const newKey = await makeLoginKey(join(rig().directory, "new-key"));
-      const plan = await applyEdit(rig(), (file) => (file.ssh.publicKeys = [newKey.publicKey]));
-      expect(destroyedBy(plan).filter((line) => /\.(db|vault)_\d/.test(line))).toEqual([]);
+      const oldKey = join(rig().directory, "old-key");
+      const copyKey = (from: string, to: string) => {
+        for (const ending of ["", ".pub"]) copyFileSync(from + ending, to + ending);
+      };
+      const adding = await applyEdit(rig(), (file) => (file.ssh.publicKeys = [rig().key.publicKey, newKey.publicKey]));
+      copyKey(rig().key.file, oldKey);
+      copyKey(newKey.file, rig().key.file);
+      const removing = await applyEdit(rig(), (file) => (file.ssh.publicKeys = [newKey.publicKey]));
+      expect(destroyedBy([...adding, ...removing]).filter((line) => /\.(db|vault)_\d/.test(line))).toEqual([]);
 
+      copyKey(oldKey, rig().key.file);
       for (const host of ["db_1", "db_3", "vault_1"]) {
         expect((await rig().emitted.trySsh(host, "true")).output).toContain("Permission denied");
       }
-      for (const ending of ["", ".pub"]) copyFileSync(newKey.file + ending, rig().key.file + ending);
+      copyKey(newKey.file, rig().key.file);
       await expectAnsibleReachesAll(rig());
       expect(await runsOn("db_1")).toHaveLength(1);
     });

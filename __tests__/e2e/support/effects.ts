@@ -26,6 +26,8 @@ export interface EffectsTest extends PlanReading {
   only?: RegExp;
 }
 
+/** Stands for the rig's login key, which a list of keys must keep. */
+const ownKey = "OWN KEY";
 const otherKey = "ssh-ed25519 AAAAC3NzaC1lZDI1NTE5AAAAIAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAB";
 
 function commonRows(file: FileSettings, name: string): Record<string, Row | Row[]> {
@@ -50,7 +52,7 @@ function commonRows(file: FileSettings, name: string): Record<string, Row | Row[
     "disks.*.scratch": disk({ scratch: true }),
     "ssh.user": pool({ ssh: { user: "other" } }),
     "ssh.allowFrom": { ssh: { allowFrom: ["198.51.100.0/24"] } },
-    "ssh.publicKeys": { ssh: { publicKeys: [otherKey] } },
+    "ssh.publicKeys": { ssh: { publicKeys: [ownKey, otherKey] } },
     "ssh.privateKeyFile": { ssh: { privateKeyFile: "~/.ssh/../.ssh/id_ed25519" } },
     "ssh.agent": { ssh: { agent: true } },
     "ssh.address": pool({ ssh: { address: "private" } }),
@@ -124,7 +126,7 @@ export function effectsTest({ name, file, pool, rows: own, only, ...reading }: E
       async (path, patch) => {
         const before = rig().file.cluster();
         const edit = (settings: FileSettings) => {
-          const next = patched(settings, patch);
+          const next = patched(settings, JSON.parse(JSON.stringify(patch).replace(ownKey, rig().key.publicKey.trim())));
           for (const key of Object.keys(settings)) settings[key] = undefined;
           Object.assign(settings, next);
         };

@@ -1,10 +1,10 @@
-import { representatives, type Cluster, type Host } from "../../cluster";
+import { representatives, type Cluster, type Disk, type Host } from "../../cluster";
 import { firewallRules } from "../../firewall";
-import type { Platform, SettingChange } from "../../platform";
+import type { Implied, Platform, SettingChange } from "../../platform";
 import type { Report } from "../../report";
 import type { Effect } from "../../setting";
-import { awsDiskSettings, awsRootDiskSettings, awsSettings } from "./settings";
-import { checkVolumes, isInstanceStore } from "./volumes";
+import { awsDiskSettings, awsRootDiskSettings, awsSettings, defaultCidr } from "./settings";
+import { checkVolumes, deviceName, isInstanceStore, performanceOf } from "./volumes";
 
 export function isImageId(image: string): boolean {
   return /^ami-[0-9a-f]+$/.test(image);
@@ -169,6 +169,30 @@ function effectOf({ setting, before, after }: SettingChange): Effect | undefined
   return undefined;
 }
 
+type Performance = ReturnType<typeof performanceOf>;
+const rootVolume = ({ settings: { rootDisk } }: Host): Performance =>
+  performanceOf({ ...rootDisk, ...awsRootDiskSettings.of({ settings: rootDisk }) });
+const dataVolume = (disk: Disk): Performance => performanceOf({ ...disk.settings, ...awsDiskSettings.of(disk) });
+
+const implied: Implied = {
+  "aws.cidr": (cluster) => (makesVpc(cluster) ? defaultCidr : undefined),
+  "aws.publicIp": (_, host) => hasPublicAddress(host),
+  "rootDisk.type": (_, host) => rootVolume(host).type,
+  "rootDisk.aws.iops": (_, host) => rootVolume(host).iops,
+  "rootDisk.aws.throughputMiBps": (_, host) => rootVolume(host).throughput,
+  "disks.*.type": (_, __, disk) => dataVolume(disk).type,
+  "disks.*.aws.iops": (_, __, disk) => dataVolume(disk).iops,
+  "disks.*.aws.throughputMiBps": (_, __, disk) => dataVolume(disk).throughput,
+  "disks.*.aws.device": (_, __, disk) => deviceName(disk),
+};
+
+function warnings(before: Cluster, after: Cluster): string[] {
+  if (!makesVpc(before) || makesVpc(after)) return [];
+  return [
+    "Muster lets go of the VPC that it made, with its subnets and gateways, and will never delete them. If the file now names that same VPC, no host is replaced.",
+  ];
+}
+
 export const aws: Platform = {
   name: "aws",
   settings: awsSettings,
@@ -176,6 +200,10 @@ export const aws: Platform = {
   rootDiskSettings: awsRootDiskSettings,
   effects: { name: "in-place", "disks.*.type": "in-place", "disks.*.scratch": "in-place" },
   effectOf,
+  implied,
+  warnings,
+  // An instance store is always scratch.
+  stopsToDetach: (disk) => !disk.settings.scratch,
   settingsOnDisks: ["tags", "name"],
   credentials: ["AWS_ACCESS_KEY_ID", "AWS_SECRET_ACCESS_KEY"],
   // EC2 throttles bursts, and the provider backs off and retries.

@@ -1,10 +1,11 @@
 import type { Host } from "../../cluster";
-import type { Platform, SettingChange } from "../../platform";
+import type { Implied, Platform, SettingChange } from "../../platform";
 import type { Effect } from "../../setting";
 import { checkAzure } from "./checks";
 import { parseImage } from "./image";
-import { isAdopted, isScaleSet, wantsPublicAddress } from "./layout";
+import { dataDiskType, isAdopted, isScaleSet, lunOf, namesOf, osDiskType, wantsPublicAddress } from "./layout";
 import { azureDiskSettings, azureSettings } from "./settings";
+import { traitsOf } from "./sizes";
 
 /** A set's settings are a model for members yet to come, apart from those that Azure fixes for the set's life. */
 const effectsOnSets: Readonly<Record<string, Effect>> = {
@@ -50,11 +51,36 @@ function effectOf({ setting, before, after }: SettingChange): Effect | undefined
   }
 }
 
+const implied: Implied = {
+  "azure.resourceGroup.name": (cluster) => namesOf(cluster).group,
+  "azure.network.name": (cluster) => namesOf(cluster).network,
+  "azure.network.resourceGroup": (cluster) => namesOf(cluster).networkGroup,
+  "azure.subnet.name": (cluster) => namesOf(cluster).subnet,
+  "azure.acceleratedNetworking": (_, { settings }) => traitsOf(settings.size ?? "").acceleratedNetworking,
+  "rootDisk.type": (_, host) => osDiskType(host),
+  "disks.*.type": (_, __, disk) => dataDiskType(disk),
+};
+
+/** A live disk stays at its LUN, and only an adopted one may differ from the file. */
+function refusals(before: Host, after: Host): string[] {
+  if (isScaleSet(before.pool) !== isScaleSet(after.pool)) return [];
+  return after.disks.flatMap((disk) => {
+    const old = before.disks.find(({ id }) => id === disk.id);
+    if (!old || disk.adoptedId !== undefined) return [];
+    const [held, wanted] = [lunOf(before, old), lunOf(after, disk)];
+    if (held === wanted) return [];
+    const remedy = `Set disks.${disk.name}.azure.lun to ${held}, and give any new disk a free one.`;
+    return [`The disk ${disk.name} of the pool ${after.pool.name} would move from LUN ${held} to ${wanted}. ${remedy}`];
+  });
+}
+
 export const azure: Platform = {
   name: "azure",
   settings: azureSettings,
   diskSettings: azureDiskSettings,
   effectOf,
+  implied,
+  refusals,
   settingsOnDisks: ["tags"],
   credentials: ["ARM_SUBSCRIPTION_ID", "ARM_TENANT_ID", "ARM_CLIENT_ID", "ARM_CLIENT_SECRET"],
   // Resource Manager allows a burst of 200 writes and 250 reads, and each operation makes a few of them.

@@ -1,6 +1,7 @@
 import { representatives, type Cluster, type Variable } from "../../cluster";
 import type { Platform } from "../../platform";
 import { checkLinode } from "./checks";
+import { labelPrefixOf } from "./labels";
 import { linodeSettings, rootPasswordVariable, secretFieldVariable } from "./settings";
 
 function variables(cluster: Cluster): Variable[] {
@@ -23,6 +24,7 @@ function variables(cluster: Cluster): Variable[] {
 export const linode: Platform = {
   name: "linode",
   settings: linodeSettings,
+  implied: { "linode.labelPrefix": labelPrefixOf },
   settingsOnDisks: ["tags"],
   credentials: ["LINODE_TOKEN"],
   // Each operation polls the list of events, and the provider waits out a 429 when many do so at once.

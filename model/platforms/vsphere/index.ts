@@ -1,8 +1,9 @@
 import { isAsAdopted, type Cluster } from "../../cluster";
-import type { Platform, SettingChange } from "../../platform";
+import type { Implied, Platform, SettingChange } from "../../platform";
 import type { Effect } from "../../setting";
-import { staticNetwork } from "./addresses";
+import { listedAddress, staticNetwork } from "./addresses";
 import { check } from "./checks";
+import { diskUnits } from "./disks";
 import { vsphereDiskSettings, vsphereSettings } from "./settings";
 
 export { listedAddress, staticNetwork, type StaticNetwork } from "./addresses";
@@ -27,12 +28,22 @@ function effectOf({ setting, before, after }: SettingChange): Effect | undefined
   return undefined;
 }
 
+const implied: Implied = {
+  "vsphere.folder": folderPath,
+  "vsphere.address": (_, host) => listedAddress(host),
+  "rootDisk.type": () => "thin",
+  "disks.*.type": () => "thin",
+  "disks.*.vsphere.datastore": (_, host) => vsphereSettings.of(host).datastore,
+  "disks.*.vsphere.unit": (_, host, disk) => diskUnits(host).get(disk),
+};
+
 export const vsphere: Platform = {
   name: "vsphere",
   settings: vsphereSettings,
   diskSettings: vsphereDiskSettings,
   effects: { domain: "in-place", name: "in-place" },
   effectOf,
+  implied,
   credentials: ["VSPHERE_SERVER", "VSPHERE_USER", "VSPHERE_PASSWORD"],
   // vCenter queues clones beyond eight for each ESXi host, and a queued clone uses up its timeout.
   maxParallelism: 64,

@@ -14,7 +14,7 @@ export const rows: Record<string, Row | Row[]> = {
   "ssh.user": { ssh: { user: "other" } },
   "rootDisk.type": { rootDisk: { type: "StandardSSD_LRS" } },
   "disks.*.type": disk({ type: "StandardSSD_LRS" }),
-  "disks.*.azure.lun": disk({ azure: { lun: 0 } }),
+  "disks.*.azure.lun": [disk({ azure: { lun: 0 } }), disk({ azure: { lun: 5 } })],
   "disks.*.azure.caching": disk({ azure: { caching: "None" } }),
   "azure.location": { azure: { location: "eastus" } },
   "azure.subscriptionId": { azure: { subscriptionId: "00000000-0000-4000-8000-00000000cafe" } },
