@@ -1,5 +1,17 @@
 import { readFileSync, statSync } from "node:fs";
-import { Composer, CST, isAlias, isNode, Lexer, LineCounter, Parser, visit, type Node, type Tags } from "yaml";
+import {
+  Composer,
+  CST,
+  isAlias,
+  isNode,
+  Lexer,
+  LineCounter,
+  Parser,
+  visit,
+  type Node,
+  type Tags,
+  type YAMLError,
+} from "yaml";
 import { limits } from "./limits";
 import type { Position } from "./report";
 
@@ -47,13 +59,20 @@ export const tooMuch = `the file passes the limit of ${limits.values} values or 
 
 export const noBreakSpaceRemedy = "There is a no-break space here, as in text from a web page. Type a plain space.";
 
-const curlyEndRemedy = "Look for text that opens with a straight quote and ends with a curly one.";
-
 const syntaxRemedies: Readonly<Record<string, string>> = {
   TAB_AS_INDENT: "Indent with spaces.",
   BAD_INDENT: "Check the indentation and the brackets here and on the line before.",
   TAG_RESOLVE_FAILED: "Remove the tag, or put the text in quotes.",
 };
+
+function remedyFor({ code, pos }: YAMLError, text: string): string {
+  if (text.slice(...pos).includes("\u00a0")) return noBreakSpaceRemedy;
+  if (text.startsWith("```", pos[0])) return "This is Markdown's fence. Remove the lines that start with ```.";
+  if (code === "MISSING_CHAR" && /"[^"\n]*”|'[^'\n]*’/.test(text)) {
+    return "Look for text that opens with a straight quote and ends with a curly one.";
+  }
+  return syntaxRemedies[code] ?? "Check the indentation, and quote text that holds : # [ { * or &.";
+}
 
 /** For YAML that is another program's. */
 export interface Dialect {
@@ -92,12 +111,10 @@ export class SourceDocument {
     const [document, ...others] = composer.compose(this.tokens(text), true, text.length);
     const [problem] = [...(document?.errors ?? []), ...(document?.warnings ?? [])];
     if (problem) {
-      const isPasted = text.slice(...problem.pos).includes("\u00a0");
-      const usualRemedy =
-        syntaxRemedies[problem.code] ?? "Check the indentation, and quote text that holds : # [ { * or &.";
-      const hasCurlyEnd = problem.code === "MISSING_CHAR" && /"[^"\n]*”|'[^'\n]*’/.test(text);
-      const remedy = isPasted ? noBreakSpaceRemedy : hasCurlyEnd ? curlyEndRemedy : usualRemedy;
-      throw new Unreadable(`${problem.message.split("\n")[0]?.slice(0, 120)}. ${remedy}`, this.at(problem.pos[0]));
+      throw new Unreadable(
+        `${problem.message.split("\n")[0]?.slice(0, 120)}. ${remedyFor(problem, text)}`,
+        this.at(problem.pos[0]),
+      );
     }
     const second = others.find(({ contents }) => contents && contents.range[0] !== contents.range[1]);
     if (second)

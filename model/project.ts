@@ -1,9 +1,9 @@
 // Where a project keeps its environments, emitted files and state.
-import { existsSync, readdirSync, readFileSync } from "node:fs";
+import { accessSync, constants, existsSync, readdirSync, readFileSync } from "node:fs";
 import { basename, dirname, extname, join, relative, resolve } from "node:path";
 import { readText, Unreadable } from "./document";
 import type { Loaded, Source } from "./load";
-import { didYouMean, UserError } from "./report";
+import { didYouMean, UserError, type Fault } from "./report";
 
 export function environmentsFolder(): string {
   return resolve(process.env.MUSTER_ENVIRONMENTS || "environments");
@@ -61,18 +61,43 @@ export function findEnvironment(nameOrFile: string): Source {
   );
 }
 
-/** Warnings about local states that still hold resources, though no environment uses them any more. */
+/** States are closed to other users, whose check must work all the same. */
+function isReadable(path: string): boolean {
+  try {
+    accessSync(path, constants.R_OK);
+    return true;
+  } catch {
+    return false;
+  }
+}
+
+function holdsResources(name: string): boolean {
+  const state = join(projectFolder(), "state", `${name}.tfstate`);
+  return isReadable(state) && /"resources":\s*\[\s*\{/.test(readFileSync(state, "utf8"));
+}
+
+/** Refuses a project's file whose cluster is in a local state that its backend no longer reads. */
+export function refuseStrandedState(loaded: Loaded): Loaded {
+  const { name, file, cluster, claims } = loaded;
+  const type = cluster?.settings.backend.type ?? "local";
+  if (type === "local" || dirname(resolve(file)) !== environmentsFolder() || !holdsResources(name)) return loaded;
+  const { line = 1, column = 1 } = claims.find(({ setting }) => setting === "backend") ?? {};
+  const message =
+    `state/${name}.tfstate holds resources, but this file now uses the ${type} backend. ` +
+    "Move the state as docs/backends.md says, or a deploy would make a second cluster. If you have, delete the old one.";
+  const fault: Fault = { file, line, column, severity: "error", setting: "backend", message };
+  return { ...loaded, cluster: undefined, faults: [fault, ...loaded.faults] };
+}
+
+/** Warnings about local states that still hold resources, though no environment has their name. */
 export function orphanedStates(environments: readonly Loaded[]): string[] {
   const folder = join(projectFolder(), "state");
-  const files = existsSync(folder) ? readdirSync(folder).filter((file) => file.endsWith(".tfstate")) : [];
-  return files.flatMap((file) => {
-    const owner = environments.find(({ name }) => `${name}.tfstate` === file);
-    const backend = owner?.cluster?.settings.backend.type ?? "local";
-    if (owner && backend === "local") return [];
-    if (!/"resources":\s*\[\s*\{/.test(readFileSync(join(folder, file), "utf8"))) return [];
-    const rest = owner
-      ? `${owner.file} now uses the ${backend} backend. Move the state there and delete this file, or a deploy makes a second cluster.`
-      : "no environment has that name. If the file was renamed, give it its old name back: under a new one, a deploy makes a second cluster.";
-    return [`warning: state/${file} holds resources, but ${rest}`];
-  });
+  const names = (isReadable(folder) ? readdirSync(folder) : []).flatMap(
+    (file) => /^(.+)\.tfstate$/.exec(file)?.[1] ?? [],
+  );
+  const remedy =
+    "If the file was renamed, give it its old name back: under a new one, a deploy makes a second cluster.";
+  return names
+    .filter((name) => !environments.some((each) => each.name === name) && holdsResources(name))
+    .map((name) => `warning: state/${name}.tfstate holds resources, but no environment has that name. ${remedy}`);
 }

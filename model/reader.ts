@@ -67,6 +67,10 @@ function isBlank(node: Node | undefined): boolean {
   return !node || (isScalar(node) && node.value === null);
 }
 
+function isFreeText(schema: Schema): boolean {
+  return shapeOf(schema) === shapeOf(freeText);
+}
+
 function takesMapping(schema: Schema): boolean {
   const shape = shapeOf(schema);
   return shape.type === "union" ? shape.options.some(takesMapping) : shape.type === "object" || shape.type === "record";
@@ -100,7 +104,7 @@ export class Reader {
       if (!option && this.isPasted(node, path, false)) return undefined;
       return option ? this.read(option, node, path) : this.mismatch(shape, node, path);
     }
-    if (shape.type !== "array" && this.isPasted(node, path, schema === freeText)) return undefined;
+    if (shape.type !== "array" && this.isPasted(node, path, isFreeText(schema))) return undefined;
     if (!fits(schema, node) && shape.type !== "array") return this.mismatch(shape, node, path);
     if (shape.type === "object") return this.readObject(shape.entries, node as YAMLMap, path);
     if (shape.type === "record") return this.readRecord(shape.key, shape.value, node as YAMLMap, path);
@@ -200,7 +204,7 @@ export class Reader {
     const record: Record<string, unknown> = {};
     const { type } = shapeOf(valueSchema);
     // A name with nothing after it still declares its pool, disk or tag.
-    const mayBeBlank = valueSchema === freeText || type === "unknown" || takesMapping(valueSchema);
+    const mayBeBlank = isFreeText(valueSchema) || type === "unknown" || takesMapping(valueSchema);
     for (const [written, { key, value }] of this.entriesOf(map, path)) {
       const name = this.read(keySchema, key, [...path, written]) as string | number | undefined;
       if (name === undefined) continue;

@@ -2,7 +2,7 @@ import { inspect } from "node:util";
 import { refuseSharedClaims } from "../model/claims";
 import type { Cluster } from "../model/cluster";
 import { load, type Loaded, type Source } from "../model/load";
-import { findEnvironment } from "../model/project";
+import { findEnvironment, refuseStrandedState } from "../model/project";
 import { formatFault, UserError, type Fault } from "../model/report";
 import { catalog } from "./index";
 
@@ -23,9 +23,9 @@ export function defineCluster(name: string, settings: object): Cluster {
   return requireCluster({ name, file: name, text: () => JSON.stringify(settings, undefined, 2) });
 }
 
-/** Whatever stopped one environment, in words. Anything but a `UserError` is a bug, so its stack trace is kept. */
+/** Whatever stopped one environment, in words. A bug keeps its stack trace. */
 export function describeFailure(error: unknown): string {
-  return error instanceof UserError
+  return error instanceof UserError || (error instanceof Error && "syscall" in error)
     ? error.message
     : `Muster failed on this environment, and left it out. ${inspect(error)}`;
 }
@@ -42,7 +42,9 @@ function loadOrFail(source: Source): Loaded {
 
 /** Loads each source, and holds it against the rest and against `others`. None can stop another. */
 export function loadTogether(sources: readonly Source[], others: readonly Source[] = []): Loaded[] {
-  return refuseSharedClaims([...sources, ...others].map(loadOrFail)).slice(0, sources.length);
+  return refuseSharedClaims([...sources, ...others].map(loadOrFail))
+    .slice(0, sources.length)
+    .map(refuseStrandedState);
 }
 
 /** The same, with faults and notes printed to standard error. */

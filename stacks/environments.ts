@@ -41,13 +41,21 @@ function tryStack(app: App, file: string, cluster: Cluster): ClusterStack | unde
   return stack;
 }
 
+/** It may hold the states of files that are broken, renamed or on another backend by now. */
+function closeStateFolder(): void {
+  try {
+    closeToOthers(join(projectFolder(), "state"));
+  } catch (error) {
+    console.error(`warning: other users can read state/. ${describeFailure(error)}`);
+  }
+}
+
 /**
  * Adds a stack for each environment file. A broken file is printed and left out, because the app is never told
  * which stack is wanted, and an error would stop them all.
  */
 export function addEnvironments(app: App): AddedEnvironments {
-  // It may hold the states of files that are broken, renamed or on another backend by now.
-  closeToOthers(join(projectFolder(), "state"));
+  closeStateFolder();
   const environments = loadAloud(listEnvironments());
   for (const warning of orphanedStates(environments)) console.error(warning);
   const added = { stacks: [] as ClusterStack[], broken: [] as string[] };

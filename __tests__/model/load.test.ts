@@ -120,8 +120,13 @@ describe("pasted characters", () => {
     [`${head}pools: { web: { count: “3” } }`, /pools.web.count: has the curly quote/],
     [`${head}tags: { team: «data» }`, /tags.team: has the curly quote/],
     [`${head}vars: { team: [„data“] }`, /vars.team.0: has the curly quote/],
+    [`\`\`\`yaml\n${head}\`\`\`\n`, /1:1 .*Markdown's fence/],
     [`${head}zones:\n  – east\n`, /zones.0: starts with –/],
   ])("are named in %j", (text, pattern) => expect(faultsOf(text)).toEqual([expect.stringMatching(pattern)]));
+
+  it("do not include the joiner inside an emoji", () => {
+    expect(faultsOf(`${head}steps: [{ name: Greet 👩\u200d💻, run: echo a\u00a0b }]`)).toEqual([]);
+  });
 
   it("stay in prose, and inside straight quotes", () => {
     const { tags } = clusterOf(`${head}tags: { a: Ann’s “best”, b: "“data”", c: 10\u00a0kg }`).settings;

@@ -1,4 +1,4 @@
-import { readFileSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { example, exampleNames, faultsOf, lab, synth } from "../support/clusters";
 import { project } from "../support/project";
@@ -92,8 +92,11 @@ describe("in a project", () => {
     ]);
   });
 
-  it("warns of a local state that a change of backend left behind", () => {
+  it("makes no stack while a change of backend would leave the local state behind", () => {
     const files = { "environments/lab.yaml": file(reachable), "state/lab.tfstate": '{"resources": [{}]}' };
-    expect(project(files).muster(["check"]).stderr).toContain("now uses the cloud backend. Move the state");
+    const { muster, folder } = project(files);
+    const stderr = expect.stringContaining("now uses the cloud backend. Move the state");
+    for (const command of ["check", "synth"]) expect(muster([command])).toMatchObject({ status: 1, stderr });
+    expect(existsSync(join(folder, "cdktf.out/stacks/lab/cdk.tf.json"))).toBe(false);
   });
 });
