@@ -1,16 +1,16 @@
 import { TerraformVariable } from "cdktf";
 import { Construct } from "constructs";
-import { cloudConfig } from "../model/cloud-config";
 import type { Cluster, Host, Variable } from "../model/cluster";
 import { variablesOf } from "../model/variables";
 import { builderOf, workloadOf } from "./builders";
 import { addressOf, once, pin } from "./elements";
 import { Files } from "./files";
+import { FirstBoots } from "./first-boot";
 import { Guard } from "./guard";
-import { declarePublicKeys, makeLogins } from "./logins";
+import { LoginKeys } from "./login-keys";
+import { Logins } from "./logins";
 import type { FirstBoot, Machine } from "./machine";
 import { Readiness } from "./readiness";
-import { quoted, slot } from "./text";
 import { TerraformData } from "./terraform-data";
 import { withoutTokenTraces } from "./tracing";
 
@@ -40,30 +40,34 @@ export class ClusterResources extends Construct {
     super(scope, id);
     const variables = new Construct(this, "variables");
     for (const variable of variablesOf(cluster)) declareVariable(variables, variable);
-    const publicKeys = declarePublicKeys(this, cluster);
+    const { publicKeys } = new LoginKeys(this, "keys", cluster);
     const workload = workloadOf(cluster)?.start(new Construct(this, "workload"), cluster);
 
-    const keyTexts = cluster.settings.ssh.publicKeys ?? [slot(`${publicKeys}[0]`)];
-    const firstBoot = (host: Host): FirstBoot =>
-      workload?.firstBoot(host) ?? { format: "cloud-init", expression: quoted(cloudConfig(cluster, host, keyTexts)) };
     const markers = new Construct(this, "generations");
     const generations = new Map(cluster.hosts.map((host) => [host.id, host.settings.generation]));
     const marker = once((hostId) =>
       addressOf(pin(new TerraformData(markers, `${hostId}_generation`, { input: generations.get(hostId) }))),
     );
-    const context = { cluster, publicKeys, firstBoot, generationMarker: (host: Host): string => marker(host.id) };
+    const generationMarker = (host: Host): string => marker(host.id);
+    const firstBoots = new FirstBoots(this, "first-boots", { cluster, publicKeys, workload, generationMarker });
+    const context = {
+      cluster,
+      publicKeys,
+      generationMarker,
+      firstBoot: (host: Host): FirstBoot => firstBoots.of(host),
+    };
     const builder = builderOf(cluster);
     this.machines = withoutTokenTraces(() => builder.machines(new Construct(this, "platform"), context));
 
-    const logins = makeLogins(this, cluster, this.machines);
-    workload?.finish(this.machines, logins);
+    const logins = new Logins(this, "logins", { cluster, machines: this.machines });
+    const installed = workload?.finish(this.machines, logins);
     const machines = this.machines.filter(({ host }) => !workload?.waitsFor(host));
     const needsReadiness = cluster.settings.readiness && machines.length > 0;
     this.readiness = needsReadiness
-      ? new Readiness(this, "readiness", { cluster, machines, logins, publicKeys })
+      ? new Readiness(this, "readiness", { cluster, machines, logins, publicKeys, restartsFor: builder.restartsFor })
       : undefined;
-    this.guard = new Guard(this, "guard", { cluster, machines: this.machines, readiness: this.readiness });
-    this.files = new Files(this, "files", { cluster, machines: this.machines, folder: filesFolder });
+    this.guard = new Guard(this, "guard", { cluster, machines: this.machines, readiness: this.readiness, installed });
+    this.files = new Files(this, "files", { cluster, machines: this.machines, logins, folder: filesFolder });
   }
 
   /** The machine of one host, to refer to or to override. */

@@ -1,62 +1,152 @@
-import type { Construct } from "constructs";
-import { bastionOf, isBehindBastion, type Cluster } from "../model/cluster";
+import { Resource as NullResource } from "@cdktf/provider-null/lib/resource";
+import { Construct } from "constructs";
+import { bastionOf, isAsAdopted, isBehindBastion, type Cluster } from "../model/cluster";
+import { withoutComment } from "../model/key-text";
 import { dialsPrivateAddress } from "../model/reach";
-import { local } from "./elements";
-import type { Logins, Machine } from "./machine";
+import { addressOf, local, pin } from "./elements";
+import { privateKeyOf } from "./login-keys";
+import { readLoginRecord } from "./login-record";
+import type { Login, Machine } from "./machine";
+import { TerraformData } from "./terraform-data";
 import { expressionOf, interpolate, quoted } from "./text";
 
-function variableOrFile(cluster: Cluster, variable: string, file: string): string {
-  if (cluster.settings.backend.type === "cloud") return `var.${variable}`;
-  return `var.${variable} != "" ? var.${variable} : file(pathexpand(${quoted(file)}))`;
+export interface LoginsProps {
+  readonly cluster: Cluster;
+  readonly machines: readonly Machine[];
 }
 
-/** Declares the list of public keys, each without its comment, and returns its expression. */
-export function declarePublicKeys(scope: Construct, cluster: Cluster): string {
-  if (cluster.profile.bringsOwnKeys) return "[]";
-  const { publicKeys, privateKeyFile } = cluster.settings.ssh;
-  const fromOutside = `regex("^\\\\S+ [A-Za-z0-9+/=]+", trimspace(${variableOrFile(cluster, "ssh_public_key", `${privateKeyFile}.pub`)}))`;
-  const keys = publicKeys?.map((key) => key.trim().split(" ", 2).join(" ")) ?? [interpolate(fromOutside)];
-  return local(scope, "ssh_public_keys", [...new Set(keys)]);
+/** Texts are attribute values. An empty host key is not checked. */
+export interface Target {
+  readonly address: string;
+  readonly user: string;
+  readonly hostKey: string;
+  readonly timeoutSeconds: number;
 }
 
-/** The address that SSH dials, as an attribute's value. */
-export function loginAddress(scope: Construct, cluster: Cluster, machine: Machine): string {
-  const { host, publicAddress, privateAddress } = machine;
-  if (publicAddress === undefined || dialsPrivateAddress(cluster, host)) return privateAddress;
-  if (cluster.platform.hasPublicAddress(host)) return publicAddress;
-  return interpolate(`coalesce(${expressionOf(scope, publicAddress)}, ${expressionOf(scope, privateAddress)})`);
+/**
+ * Terraform uploads a script to `script_path`, and then has the login's shell run `chmod 0777 PATH` and `PATH`.
+ * That would let any user rewrite a script that runs as root, and fails where the folder is mounted noexec.
+ * With this name, chmod only prints its version, and the shell, which finds no such command, has `shell` read the file.
+ */
+function scriptPath(shell: string): string {
+  return `./.muster-%RAND% --version 2>&- || exec ${shell} .muster-%RAND%?-*`;
 }
 
-export function makeLogins(scope: Construct, cluster: Cluster, machines: readonly Machine[]): Logins {
-  const { agent, privateKeyFile, bastion } = cluster.settings.ssh;
-  // Inline, not a local: a local would read the file on every plan and destroy, which need no key.
-  const key = agent ? {} : { private_key: interpolate(variableOrFile(cluster, "ssh_private_key", privateKeyFile)) };
-  const jumpHost = bastionOf(cluster);
-  const jumpMachine = machines.find(({ host }) => host === jumpHost);
-  const jump = jumpMachine
-    ? { bastion_host: loginAddress(scope, cluster, jumpMachine), bastion_user: jumpMachine.host.settings.ssh.user }
-    : bastion.host && {
-        bastion_host: bastion.host,
-        bastion_user: bastion.user ?? cluster.hosts[0]?.settings.ssh.user,
-        bastion_port: bastion.port,
-      };
-  const direct = (host: string, user: string, timeoutSeconds: number): object => ({
-    type: "ssh",
-    host,
-    user,
-    // Terraform's default is to use the operator's agent and forward it, even when it is given a key.
-    agent,
-    ...key,
-    timeout: `${timeoutSeconds}s`,
-    // Hardened images mount /tmp without exec.
-    script_path: "./.muster-run.sh",
-  });
-  return {
-    toAddress: (address, user, timeoutSeconds) => ({ ...direct(address, user, timeoutSeconds), ...jump }),
-    toMachine(machine) {
-      const { user, timeoutSeconds } = machine.host.settings.ssh;
-      const connection = direct(loginAddress(scope, cluster, machine), user, timeoutSeconds);
-      return isBehindBastion(cluster, machine.host) ? { ...connection, ...jump } : connection;
-    },
-  };
+/** How each machine is reached: as the user that it was made with, and only if it shows its host key. */
+export class Logins extends Construct {
+  /** A bare expression for the login on `ssh.bastion.host`. */
+  readonly bastionUser: string;
+  private readonly cluster: Cluster;
+  private readonly logins = new Map<Machine, Login>();
+  private readonly firstUsers: string;
+  private readonly jump: object | undefined;
+
+  constructor(scope: Construct, id: string, { cluster, machines }: LoginsProps) {
+    super(scope, id);
+    this.cluster = cluster;
+    this.firstUsers = this.recordFirstUsers();
+    const { host, user, port, hostKey } = cluster.settings.ssh.bastion;
+    this.bastionUser = user ? quoted(user) : `${this.firstUsers}._first`;
+    const jumpHost = bastionOf(cluster);
+    const jumpMachine = machines.find((machine) => machine.host === jumpHost);
+    const jump = jumpMachine
+      ? this.targetOf(jumpMachine)
+      : host && { address: host, user: interpolate(this.bastionUser), hostKey: withoutComment(hostKey) };
+    this.jump = jump
+      ? {
+          bastion_host: jump.address,
+          bastion_user: jump.user,
+          bastion_host_key: jump.hostKey,
+          bastion_port: jumpMachine ? undefined : port,
+        }
+      : undefined;
+  }
+
+  of(machine: Machine): Login {
+    const login = this.logins.get(machine) ?? this.declare(machine);
+    this.logins.set(machine, login);
+    return login;
+  }
+
+  /** The `connection` block for a machine, through the bastion if there is one. */
+  toMachine(machine: Machine, target: Target = this.targetOf(machine)): object {
+    return { ...this.connection(target, "sh"), ...(isBehindBastion(this.cluster, machine.host) && this.jump) };
+  }
+
+  /** The same for a host that Muster did not make, whose scripts are for bash. */
+  toOutsider(target: Target): object {
+    return { ...this.connection({ ...target, hostKey: withoutComment(target.hostKey) }, "bash"), ...this.jump };
+  }
+
+  private connection({ address, user, hostKey, timeoutSeconds }: Target, shell: string): object {
+    const { agent } = this.cluster.settings.ssh;
+    return {
+      type: "ssh",
+      host: address,
+      user,
+      host_key: hostKey,
+      // Terraform's default is to use the operator's agent and forward it, even when it is given a key.
+      agent,
+      private_key: agent ? undefined : interpolate(privateKeyOf(this.cluster)),
+      timeout: `${timeoutSeconds}s`,
+      script_path: scriptPath(shell),
+    };
+  }
+
+  private targetOf(machine: Machine): Target {
+    const { address, user, hostKey } = this.of(machine);
+    const { timeoutSeconds } = machine.host.settings.ssh;
+    return { address, user: interpolate(user), hostKey: interpolate(hostKey), timeoutSeconds };
+  }
+
+  private declare(machine: Machine): Login {
+    const { host } = machine;
+    const address = this.addressOf(machine);
+    const given = withoutComment(host.settings.ssh.hostKey);
+    const isAdopted = isAsAdopted(host) || (machine.isAdopted && this.cluster.platform.isSet?.(host.pool));
+    const userOtherwise = isAdopted
+      ? this.recordAdoptedUser(machine, address, given)
+      : `try(${this.firstUsers}["${host.id}"], ${this.firstUsers}["${host.pool.name}"], ${quoted(host.settings.ssh.user)})`;
+    const record = local(this, `${host.id}_login`, interpolate(readLoginRecord(machine.loginRecord, userOtherwise)));
+    return {
+      address,
+      user: `${record}.user`,
+      // The machine's own comes first, so that a key given for its predecessor does no harm.
+      hostKey: given ? `coalesce(${record}.host_key, ${quoted(given)})` : `${record}.host_key`,
+      readiness: `${record}.readiness`,
+    };
+  }
+
+  private addressOf({ host, publicAddress, privateAddress }: Machine): string {
+    if (publicAddress === undefined || dialsPrivateAddress(this.cluster, host)) return privateAddress;
+    if (this.cluster.platform.hasPublicAddress(host)) return publicAddress;
+    return interpolate(`coalesce(${expressionOf(this, publicAddress)}, ${expressionOf(this, privateAddress)})`);
+  }
+
+  /** The logins as the state first saw them, for machines that carry no record and for an existing bastion. */
+  private recordFirstUsers(): string {
+    const { pools, hosts } = this.cluster;
+    const exceptions = hosts.filter(({ settings, pool }) => settings.ssh.user !== pool.settings.ssh.user);
+    const input = Object.fromEntries([
+      ["_first", (hosts[0] ?? pools[0])?.settings.ssh.user],
+      ...pools.map(({ name, settings }) => [name, settings.ssh.user]),
+      ...exceptions.map(({ id, settings }) => [id, settings.ssh.user]),
+    ]);
+    const record = new TerraformData(this, "first_users", { input, lifecycle: { ignoreChanges: ["input"] } });
+    return `${addressOf(pin(record))}.input`;
+  }
+
+  /** Kept only once a login has worked, so that a wrong guess can be put right in the file. */
+  private recordAdoptedUser(machine: Machine, address: string, hostKey: string): string {
+    const { user, timeoutSeconds } = machine.host.settings.ssh;
+    const lifecycle = { ignoreChanges: ['triggers["user"]'] };
+    const triggers = { user, machine: machine.id };
+    const record = pin(new NullResource(this, `${machine.host.id}_first_user`, { triggers, lifecycle }));
+    if (this.cluster.settings.readiness && !this.cluster.profile.bringsOwnKeys) {
+      record.dependsOn = machine.reachableAfter && [...machine.reachableAfter];
+      record.addOverride("connection", this.toMachine(machine, { address, user, hostKey, timeoutSeconds }));
+      record.addOverride("provisioner", [{ "remote-exec": { inline: ["true"] } }]);
+    }
+    return `${addressOf(record)}.triggers.user`;
+  }
 }

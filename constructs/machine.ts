@@ -3,6 +3,7 @@ import type { TerraformProvider, TerraformResource } from "cdktf";
 import type { Construct } from "constructs";
 import type { Cluster, Disk, Host } from "../model/cluster";
 import type { Step } from "../model/schema";
+import type { Logins } from "./logins";
 
 /** Texts here are attribute values: tokens, `${...}` strings or plain ids. */
 export interface AttachedDisk {
@@ -11,6 +12,8 @@ export interface AttachedDisk {
   readonly devices: readonly string[];
   /** Values that change when the disk is attached anew or resized. Readiness waits for them, and reruns. */
   readonly triggers: readonly (string | number)[];
+  /** A bare expression for whether Muster made the disk to be formatted, and has never left it raw. */
+  readonly isUnused?: string | undefined;
   readonly resource?: TerraformResource;
 }
 
@@ -25,6 +28,8 @@ export interface Machine {
   readonly adoptionId?: string;
   /** Where no id tells: a bare expression for whether another tool made this machine and its disks. */
   readonly isAdopted?: string | undefined;
+  /** A bare expression for a text that holds the `loginRecord` that the machine was made with, if it had one. */
+  readonly loginRecord: string;
   readonly privateAddress: string;
   /** May turn out empty, where only the deploy can tell whether there is one. */
   readonly publicAddress?: string;
@@ -42,6 +47,14 @@ export interface FirstBoot {
   readonly format: "cloud-init" | "ignition";
   /** A bare Terraform expression for the text. */
   readonly expression: string;
+  /** Plain text to store with the machine when it is made; see `login-record.ts`. cloud-init's text ends with it. */
+  readonly loginRecord: string;
+}
+
+/** Bare expressions for the two halves of a machine's SSH host key. */
+export interface HostKey {
+  readonly privateKey: string;
+  readonly publicKey: string;
 }
 
 export interface BuildContext {
@@ -70,15 +83,20 @@ export interface Workload {
 
 export interface WorkloadBuild {
   /** Undefined leaves the host to cloud-init. */
-  firstBoot(host: Host): FirstBoot | undefined;
+  firstBoot(host: Host, hostKey: HostKey): Omit<FirstBoot, "loginRecord"> | undefined;
   /** Whether the workload waits for this host itself, in place of the usual readiness. */
   waitsFor(host: Host): boolean;
-  finish(machines: readonly Machine[], logins: Logins): void;
+  /** Returns the resource that exists once the workload is installed. */
+  finish(machines: readonly Machine[], logins: Logins): TerraformResource;
 }
 
-export interface Logins {
-  /** The `connection` block for a machine, through the bastion if there is one. */
-  toMachine(machine: Machine): object;
-  /** The same for a host that Muster did not make. Texts are attribute values. */
-  toAddress(address: string, user: string, timeoutSeconds: number): object;
+/** How a live machine is logged in to. All but the address are bare expressions. */
+export interface Login {
+  /** What SSH dials, as an attribute's value. */
+  readonly address: string;
+  readonly user: string;
+  /** Empty if it is not known. */
+  readonly hostKey: string;
+  /** "true" or "false": the setting when the machine was made. "unknown" for one that carries no record. */
+  readonly readiness: string;
 }

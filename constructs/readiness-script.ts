@@ -5,9 +5,9 @@ import { join } from "node:path";
 import type { Construct } from "constructs";
 import { shellWord } from "../model/formats";
 import type { Step } from "../model/schema";
-import { stepTitle } from "../model/steps";
+import { mentionsReboot, stepTitle } from "../model/steps";
 import { packageRoot, template } from "../model/templates";
-import type { Machine } from "./machine";
+import type { Login, Machine } from "./machine";
 import { slot, slotFor } from "./text";
 
 const defaultStepSeconds = 1800;
@@ -21,28 +21,30 @@ export function readinessFunctions(): string {
   return ["common.sh", ...others.sort()].map((file) => template(`readiness/${file}`)).join("\n");
 }
 
+/** Whether Muster reboots the host after the step, the step may do so itself, or neither. */
+export function rebootOf({ run = "", reboot }: Step): "after" | "maybe" | "never" {
+  return reboot ? "after" : mentionsReboot(run) ? "maybe" : "never";
+}
+
 export function stepCalls(steps: readonly Step[]): string {
+  const seen = new Map<string, number>();
   const calls = steps.map((step, index) => {
-    const { run = "", reboot = false, timeoutSeconds = defaultStepSeconds, secrets = [] } = step;
-    // The text is part of the marker, so that a step mended after a failure counts as not yet done.
-    const marker = `${index + 1}-${createHash("sha256").update(run).digest("hex").slice(0, 12)}`;
-    return call(
-      "run_step",
-      marker,
-      stepTitle(step),
-      timeoutSeconds,
-      reboot ? "reboot" : "stay",
-      secrets.join(" "),
-      run,
-    );
+    const { run = "", timeoutSeconds = defaultStepSeconds, secrets = [] } = step;
+    // A step is known by its text, so one that is mended after a failure counts as not yet done.
+    const hash = createHash("sha256").update(run).digest("hex").slice(0, 12);
+    const occurrence = (seen.get(hash) ?? 0) + 1;
+    seen.set(hash, occurrence);
+    const how = [timeoutSeconds, rebootOf(step), secrets.join(" ")];
+    return call("run_step", index + 1, hash, occurrence, stepTitle(step), ...how, run);
   });
   return [...calls, "finish_steps"].join("\n");
 }
 
-export function beginCall(scope: Construct, machine: Machine): string {
+export function describeCall(scope: Construct, machine: Machine, { user, readiness, hostKey }: Login): string {
   const { host, name = host.name, id, adoptionId = id } = machine;
   const { ssh, rerunSteps, adopt } = host.settings;
   const byId = adopt.id === undefined ? [] : [slotFor(scope, adoptionId), adopt.id];
   const identity = machine.isAdopted ? [slot(machine.isAdopted), "true"] : byId;
-  return call("begin", slotFor(scope, name), ssh.user, ssh.timeoutSeconds, rerunSteps, ...identity);
+  const origin = [slot(readiness), slot(hostKey), ...identity];
+  return call("describe", slotFor(scope, name), slot(user), ssh.timeoutSeconds, rerunSteps, ...origin);
 }

@@ -1,12 +1,14 @@
 import { Resource as NullResource } from "@cdktf/provider-null/lib/resource";
 import { Construct } from "constructs";
-import type { Cluster } from "../model/cluster";
-import type { Step } from "../model/schema";
-import { secretsOf, stepsOf } from "../model/steps";
+import { bastionOf, type Cluster, type Host } from "../model/cluster";
+import { quorumsOf } from "../model/quorum";
+import { stepsOf } from "../model/steps";
 import { addressOf, local, once, pin } from "./elements";
-import type { Logins, Machine } from "./machine";
+import type { Logins } from "./logins";
+import type { Machine } from "./machine";
+import { provisionersOf } from "./readiness-connections";
 import { diskCalls, diskTriggers } from "./readiness-disks";
-import { beginCall, call, readinessFunctions, stepCalls } from "./readiness-script";
+import { describeCall, readinessFunctions, stepCalls } from "./readiness-script";
 import { interpolate, literal, slot } from "./text";
 
 export interface ReadinessProps {
@@ -15,26 +17,12 @@ export interface ReadinessProps {
   readonly logins: Logins;
   /** A bare expression for the list of public keys. */
   readonly publicKeys: string;
+  /** The attributes of a machine's resource whose change restarts it. */
+  readonly restartsFor: readonly string[];
 }
 
-const secretsFolder = ".muster-secrets";
-/** A host that is already down needs no waiting for; the next connection does that. */
-const shutdownConnectTimeout = "10s";
-
-function remoteExec(lines: readonly string[], options: object = {}): object {
-  return { "remote-exec": { inline: lines, ...options } };
-}
-
-/** In provisioners of their own, because Terraform hides all output of one that holds a secret. */
-function secretProvisioners(steps: readonly Step[]): object[] {
-  const secrets = secretsOf(steps);
-  if (secrets.length === 0) return [];
-  return [
-    remoteExec([`mkdir -p ${secretsFolder} && chmod 700 ${secretsFolder}`]),
-    ...secrets.map((name) => ({
-      file: { content: interpolate(`var.${name}`), destination: `${secretsFolder}/${name}` },
-    })),
-  ];
+function runAfter(resource: NullResource, addresses: readonly string[]): void {
+  if (addresses.length > 0) resource.dependsOn = [...(resource.dependsOn ?? []), ...addresses];
 }
 
 /** Waits until Ansible can start on each host: login, first boot, keys, disks, steps and reboots. */
@@ -42,7 +30,7 @@ export class Readiness extends Construct {
   /** Each host's resource, by the host's id. */
   readonly resources = new Map<string, NullResource>();
   private readonly functions: string;
-  private readonly sharedSteps = once((text, index) => interpolate(local(this, `steps_${index + 1}`, literal(text))));
+  private readonly sharedSteps = once((text, index) => slot(local(this, `steps_${index + 1}`, literal(text))));
 
   constructor(
     scope: Construct,
@@ -50,64 +38,82 @@ export class Readiness extends Construct {
     private readonly props: ReadinessProps,
   ) {
     super(scope, id);
-    this.functions = interpolate(local(this, "readiness_functions", literal(readinessFunctions())));
-    const keys = slot(`join("\\n", ${props.publicKeys})`);
-    let previousRerun: string[] = [];
-    for (const machine of props.machines) {
-      const { id: hostId, settings } = machine.host;
-      const ready = this.run(`${hostId}_ready`, machine, this.triggers(machine), machine.reachableAfter ?? [], {
-        before: ["await_first_boot", call("add_keys", keys), ...diskCalls(this, machine), "want_steps_once"],
-        // Last, because later connections may still need the key that goes.
-        last: [call("remove_other_keys", keys)],
-      });
-      this.resources.set(hostId, ready);
-      if (settings.rerunSteps === 0) continue;
-      const after = [addressOf(ready), ...previousRerun];
-      const calls = { before: [...diskCalls(this, machine), "want_steps_again"], last: [] };
-      previousRerun = [
-        addressOf(this.run(`${hostId}_rerun`, machine, { run: String(settings.rerunSteps) }, after, calls)),
-      ];
+    const keys = `keys='${slot(`join("\\n", ${props.publicKeys})`)}'`;
+    this.functions = interpolate(local(this, "readiness_functions", literal(`${readinessFunctions()}\n${keys}`)));
+    for (const machine of props.machines) this.resources.set(machine.host.id, this.makeReady(machine));
+    this.awaitBastion();
+    this.rerunSteps();
+  }
+
+  private makeReady(machine: Machine): NullResource {
+    const { cluster, publicKeys, restartsFor } = this.props;
+    const { host, id, resource, reachableAfter = [] } = machine;
+    const triggers = {
+      machine: id,
+      keys: interpolate(`sha256(join(",", ${publicKeys}))`),
+      // The host must hear of a lower value too, or it would take the next one up for done.
+      rerun_steps: String(host.settings.rerunSteps),
+      ...diskTriggers(this, machine),
+    };
+    const ready = this.run(`${host.id}_ready`, machine, triggers, "want_steps_once", ["retire_keys"]);
+    runAfter(ready, reachableAfter);
+    // A set's members are never restarted by a deploy.
+    if (!cluster.platform.isSet?.(host.pool))
+      ready.lifecycle = { replaceTriggeredBy: restartsFor.map((name) => `${addressOf(resource)}.${name}`) };
+    return ready;
+  }
+
+  /** A restart of the bastion would cut every connection through it. */
+  private awaitBastion(): void {
+    const bastion = this.resources.get(bastionOf(this.props.cluster)?.id ?? "");
+    for (const ready of this.resources.values())
+      if (bastion && ready !== bastion) runAfter(ready, [addressOf(bastion)]);
+  }
+
+  /** One host at a time. A member of a quorum also waits for any other member that this deploy restarts. */
+  private rerunSteps(): void {
+    const { cluster, machines } = this.props;
+    const members = new Set([...quorumsOf(cluster).values()].flat());
+    const readinessOf = (hosts: readonly Host[]): string[] =>
+      hosts.map(({ id }) => addressOf(this.resources.get(id) as NullResource));
+    let previous: string[] = [];
+    for (const machine of machines.filter(({ host }) => host.settings.rerunSteps > 0)) {
+      const { host } = machine;
+      const triggers = { run: String(host.settings.rerunSteps) };
+      const rerun = this.run(`${host.id}_rerun`, machine, triggers, "want_steps_again", []);
+      // The bastion's reboots must not cut off a host that is still getting ready.
+      const others = host === bastionOf(cluster) ? cluster.hosts : members.has(host) ? members : [];
+      runAfter(rerun, [...readinessOf([...new Set([host, ...others])]), ...previous]);
+      previous = [addressOf(rerun)];
     }
   }
 
-  private triggers(machine: Machine): Record<string, string> {
-    const keys = interpolate(`sha256(join(",", ${this.props.publicKeys}))`);
-    return { machine: machine.id, keys, ...diskTriggers(this, machine) };
-  }
-
-  /**
-   * The same script runs once, and again after each reboot; markers on the host let it go on where it stopped.
-   * Between two runs, a provisioner that may fail outlasts the old boot, or the next would reconnect to it.
-   */
   private run(
     id: string,
     machine: Machine,
     triggers: Record<string, string>,
-    dependsOn: readonly string[],
-    calls: { before: string[]; last: string[] },
+    wantSteps: string,
+    last: readonly string[],
   ): NullResource {
-    const steps = [...(machine.steps ?? []), ...stepsOf(this.props.cluster, machine.host)];
-    const connection = this.props.logins.toMachine(machine);
-    const begin = [this.functions, literal(beginCall(this, machine))];
-    const body = [...literal(calls.before), this.sharedSteps(stepCalls(steps))];
-    const reboots = steps.filter(({ reboot }) => reboot).length;
-    const pass = (number: number): object =>
-      remoteExec([
-        ...begin,
-        number === 0 ? "resume_reboot" : "confirm_reboot",
-        ...body,
-        ...(number === reboots ? [...literal(calls.last), "finish"] : []),
-      ]);
-    const awaitShutdown = remoteExec([...begin, "await_shutdown"], {
-      on_failure: "continue",
-      connection: { ...connection, timeout: shutdownConnectTimeout },
-    });
-    const passes = Array.from({ length: reboots }, (_, index) => [awaitShutdown, pass(index + 1)]).flat();
+    const { cluster, logins } = this.props;
+    const { host } = machine;
+    const login = logins.of(machine);
+    const steps = [...(machine.steps ?? []), ...stepsOf(cluster, host)];
+    const work = [
+      "await_first_boot",
+      "install_keys",
+      ...diskCalls(this, machine),
+      "install_keys",
+      wantSteps,
+      this.sharedSteps(stepCalls(steps)),
+      ...last,
+    ];
+    const calls = [describeCall(this, machine, login), "work() {", ...work, "}"].join("\n");
+    const script = [this.functions, interpolate(local(this, `${id}_calls`, literal(calls)))];
 
     const resource = pin(new NullResource(this, id, { triggers }));
-    resource.dependsOn = dependsOn.length > 0 ? [...dependsOn] : undefined;
-    resource.addOverride("connection", connection);
-    resource.addOverride("provisioner", [...secretProvisioners(steps), pass(0), ...passes]);
+    resource.addOverride("connection", logins.toMachine(machine));
+    resource.addOverride("provisioner", provisionersOf({ host, steps, script, hostKey: login.hostKey }));
     return resource;
   }
 }

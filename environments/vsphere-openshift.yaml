@@ -21,6 +21,8 @@ openshift4:
   helper:
     address: 192.0.2.10
     user: admin
+    # The line of its /etc/ssh/ssh_host_ecdsa_key.pub:
+    hostKey: ecdsa-sha2-nistp256 AAAAE2VjZHNhLXNoYTItbmlzdHAyNTYAAAAIbmlzdHAyNTYAAABBBH/rhD3albVsod5RTxwckHmFuOSU5nK/c//A7JtbdF1yokEDM5tzm+kBNfFxIktGyRfHVBRZxN3uZaLml0fnz5g=
   dns:
     server: 192.0.2.2
     tsig: { keyName: muster } # its secret is TF_VAR_dns_key_secret

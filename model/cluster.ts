@@ -40,6 +40,8 @@ export interface Host {
   readonly disks: readonly Disk[];
   /** Whether a plan that deletes or replaces the machine is refused. */
   readonly guarded: boolean;
+  /** Whether its pool or its own settings say `protect: true`, which `protect: false` at the top does not undo. */
+  readonly protectedByName: boolean;
 }
 
 export interface Disk {
@@ -64,6 +66,12 @@ export interface LiveHost {
   readonly fingerprint: string;
   /** The address that SSH dials. */
   readonly address: string;
+  /** The login that the machine has, which a later `ssh.user` does not change. */
+  readonly user: string;
+  /** Its public SSH host key. Empty if that is not known. */
+  readonly hostKey: string;
+  /** Stands for one text if the host key is known, and for the other if not. */
+  byHostKey(ifKnown: string, otherwise: string): string;
   readonly privateAddress: string;
   readonly publicAddress: string | undefined;
   readonly zone: string | undefined;

@@ -101,7 +101,12 @@ const removedDisk = setting(
 );
 
 const sshEntries = {
-  user: setting(anywhere, "new-hosts", userName, "The login. First boot gives this name to the image's default user."),
+  user: setting(
+    anywhere,
+    "new-hosts",
+    userName,
+    "The login. First boot gives this name to the image's default user, and a live host keeps the one that it has.",
+  ),
   allowFrom: setting(topOnly, "nothing", v.optional(v.array(cidr), []), "The ranges that may reach SSH."),
   publicKeys: setting(
     topOnly,
@@ -133,10 +138,32 @@ const sshEntries = {
     v.optional(integer(1), 600),
     "How long a host may take for each of: accepting a login, first boot, showing a disk, and a reboot.",
   ),
+  hostKey: setting(
+    hostOnly,
+    "nothing",
+    v.optional(publicKey),
+    "The line of `/etc/ssh/ssh_host_ecdsa_key.pub` on a machine to which Muster gave no host key. Without it, such a machine is sent no secret.",
+  ),
   bastion: group({
     host: setting(topOnly, "nothing", v.optional(dnsName), "The name or address of an existing jump host."),
-    pool: setting(topOnly, "nothing", v.optional(identifier), "A pool whose first host is the jump host."),
-    user: setting(topOnly, "nothing", v.optional(userName), "The login on `host`. Without it, `ssh.user`."),
+    pool: setting(
+      topOnly,
+      "nothing",
+      v.optional(identifier),
+      "A pool whose first host is the jump host. It takes no default role.",
+    ),
+    user: setting(
+      topOnly,
+      "nothing",
+      v.optional(userName),
+      "The login on `host`. Without it, `ssh.user` as first deployed.",
+    ),
+    hostKey: setting(
+      topOnly,
+      "nothing",
+      v.optional(publicKey),
+      "The ECDSA host key of `host`. Without it, only the hosts behind it are verified.",
+    ),
     port: setting(topOnly, "nothing", v.optional(port, 22), "The SSH port of `host`."),
   }),
 };
@@ -181,7 +208,7 @@ const commonEntries = {
       topOnly,
       "nothing",
       v.optional(v.array(cidr)),
-      "The ranges that may reach the profile's client ports, such as an API. Without it, `ssh.allowFrom`.",
+      "The ranges that may reach the profile's client ports, such as an API. Without it, the private ranges of `ssh.allowFrom`, and its public ones of /16 or narrower.",
     ),
     rules: setting(
       topOnly,

@@ -14,3 +14,8 @@ export function stepTitle({ name, run }: Step): string {
 export function secretsOf(steps: readonly Step[]): string[] {
   return [...new Set(steps.flatMap(({ secrets = [] }) => secrets))];
 }
+
+/** Whether a script or a piece of cloud-config speaks of a reboot, and so may cause one. */
+export function mentionsReboot(text: string): boolean {
+  return /reboot|shutdown|kexec|init 6/.test(text);
+}

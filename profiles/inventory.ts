@@ -18,12 +18,23 @@ function poolGroups(cluster: Cluster, hosts: readonly LiveHost[]): Record<string
   return Object.fromEntries([...groups].map(([pool, members]) => [groupName(pool.name), { hosts: members }]));
 }
 
+/** Variables win over `ansible.cfg`, where Kubespray turns host key checks off and forgets every key. */
+function sshVars([first]: readonly LiveHost[]): Layer {
+  // A host that add_host makes has no inventory_dir of its own, and nor has an implicit localhost.
+  const folder = first ? `hostvars["${first.name}"].inventory_dir` : "inventory_dir";
+  return {
+    ansible_ssh_common_args: jinja(`-F {{ (${folder} ~ "/ssh_config") | quote }}`),
+    ansible_ssh_args: "-C -o ControlMaster=auto -o ControlPersist=60s",
+    ansible_ssh_host_key_checking: true,
+  };
+}
+
 /** `inventory.yaml`: every host, a group for each pool, and the profile's groups, which win a clash of names. */
 export function renderInventory(cluster: Cluster, hosts: readonly LiveHost[]): string {
   const inventory = cluster.profile.inventory(cluster, hosts);
   const hostVars = (live: LiveHost): Layer =>
     mergeLayers([
-      { ansible_host: live.address, ansible_user: live.host.settings.ssh.user },
+      { ansible_host: live.address, ansible_user: live.user },
       { private_ip: live.privateAddress, public_ip: live.publicAddress, zone: live.zone },
       inventory.hostVars?.(live),
       live.host.settings.vars,
@@ -34,7 +45,7 @@ export function renderInventory(cluster: Cluster, hosts: readonly LiveHost[]): s
   ]);
   return toAnsibleYaml({
     all: {
-      vars: { ansible_ssh_common_args: jinja('-F {{ (inventory_dir ~ "/ssh_config") | quote }}'), ...inventory.vars },
+      vars: { ...sshVars(hosts), ...inventory.vars },
       hosts: Object.fromEntries(hosts.map((live) => [live.name, hostVars(live)])),
       children: Object.fromEntries(groups),
     },

@@ -1,5 +1,6 @@
 import { LocalProvider } from "@cdktf/provider-local/lib/provider";
 import { NullProvider } from "@cdktf/provider-null/lib/provider";
+import { TlsProvider } from "@cdktf/provider-tls/lib/provider";
 import type { TerraformStack } from "cdktf";
 import { builderOf, workloadOf } from "../constructs/builders";
 import { providerVersions } from "../constructs/provider-versions";
@@ -12,6 +13,7 @@ export function addProviders(stack: TerraformStack, cluster: Cluster): void {
     ...(workloadOf(cluster)?.providers?.(stack, cluster) ?? []),
     new NullProvider(stack, "null"),
     new LocalProvider(stack, "local"),
+    new TlsProvider(stack, "tls"),
   ];
   for (const { terraformResourceType: name } of providers) {
     stack.addOverride(`terraform.required_providers.${name}`, providerVersions[name as keyof typeof providerVersions]);

@@ -75,7 +75,7 @@ describe.each(exampleNames)("%s", (name) => {
 
   it("keeps the login key out of plans, and never uses the agent", () => {
     expect(json.variable.ssh_private_key).toMatchObject({ ephemeral: true, sensitive: true });
-    const connections = everyValueOf("connection", json);
+    const connections = everyValueOf("connection", json).filter((connection) => connection?.host);
     expect(connections.length).toBeGreaterThan(0);
     expect(connections.filter(({ agent }) => agent !== false)).toEqual([]);
   });

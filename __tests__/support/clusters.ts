@@ -54,6 +54,9 @@ export function liveHosts(cluster: Cluster): LiveHost[] {
     id: `id-${index + 1}`,
     fingerprint: `f${index + 1}`,
     address: `203.0.113.${index + 1}`,
+    user: host.settings.ssh.user,
+    hostKey: `ecdsa-sha2-nistp256 key${index + 1}`,
+    byHostKey: (ifKnown) => ifKnown,
     privateAddress: `10.0.0.${index + 1}`,
     publicAddress: `203.0.113.${index + 1}`,
     zone: host.zone,
@@ -63,7 +66,7 @@ export function liveHosts(cluster: Cluster): LiveHost[] {
 
 export function filesOf(file: File, options = {}) {
   const cluster = clusterOf(file, options);
-  return renderFiles(cluster, liveHosts(cluster));
+  return renderFiles(cluster, liveHosts(cluster), cluster.settings.ssh.bastion.user ?? cluster.settings.ssh.user);
 }
 
 /** The least file that passes, with edits merged over it. */

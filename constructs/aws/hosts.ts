@@ -98,6 +98,7 @@ export class Hosts extends Construct {
       host,
       name: keepsName ? presentName : undefined,
       id: interpolate(`${instance}.id`),
+      loginRecord: `${instance}.user_data`,
       privateAddress: interpolate(`${networkInterface}.private_ip`),
       publicAddress: context.cluster.platform.hasPublicAddress(host) === false ? undefined : publicAddress,
       zone,

@@ -81,6 +81,7 @@ export class Hosts extends Construct {
     return {
       host,
       id: machine.virtualMachineId,
+      loginRecord: `base64decode(${addressOf(machine)}.custom_data)`,
       zone: host.zone && machine.zone,
       disks: host.disks.map((disk) => attachDisk(this.dataDisks, this.props.context.cluster, host, disk, machine)),
       resource: machine,

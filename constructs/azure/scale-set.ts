@@ -8,9 +8,10 @@ import type { Host } from "../../model/cluster";
 import { dataDiskType, lunOf, scaleSetPlace, wantsPublicAddress } from "../../model/platforms/azure/layout";
 import { azureDiskSettings, azureSettings } from "../../model/platforms/azure/settings";
 import { addressOf, importAs, local, pin } from "../elements";
+import { withoutReadiness } from "../login-record";
 import type { Machine } from "../machine";
 import { TerraformData } from "../terraform-data";
-import { interpolate } from "../text";
+import { interpolate, literal } from "../text";
 import { devicesAt, holdLun } from "./disks";
 import { foreignFields, hasAcceleratedNetworking, machineConfig, originFields, type PoolProps } from "./machine-config";
 import { Members } from "./members";
@@ -61,10 +62,12 @@ export class ScaleSet extends Construct {
     const original = this.adoptedId && this.adopt(this.adoptedId, before);
     const reachableAfter = [members.gate, ...(this.adoptedId ? [] : this.awaitDisks(after))];
 
+    const loginRecordOf = this.loginRecords(after);
     const disks = model.disks.map((disk) => devicesAt(model, lunOf(model, disk)));
     this.machines = members.slots.map(({ host, id: memberId, member }) => ({
       host,
       id: interpolate(memberId),
+      loginRecord: loginRecordOf(memberId),
       name: interpolate(`${member}.name`),
       isAdopted: original && `contains(${original}, ${member}.id)`,
       privateAddress: interpolate(`${member}.private_address`),
@@ -129,6 +132,22 @@ export class ScaleSet extends Construct {
       networkSecurityGroupId: this.adoptedId ? undefined : firewall.groupOf(pool).id,
       ipConfiguration: [{ ...primary, subnetId: network.subnet.id, publicIpAddress }],
     };
+  }
+
+  /**
+   * A member does not show the first-boot data that it was made with. But a change to that data leaves the existing
+   * members behind the set's model, so the state notes who was behind when the record began, and when it last changed.
+   */
+  private loginRecords(after: string): (memberId: string) => string {
+    const behind = interpolate(`[for each in ${after} : each.virtual_machine_id if !each.latest_model_applied]`);
+    const [unrecorded, unready] = ["unrecorded", "unready"].map((name) =>
+      remember(this, `${this.node.id}_${name}`, behind),
+    ) as [TerraformData, TerraformData];
+    unready.addOverride("triggers_replace", this.model.settings.readiness);
+    const present = literal(this.props.context.firstBoot(this.model).loginRecord);
+    const record = local(this, `${this.node.id}_login`, present);
+    const lists = (list: TerraformData, memberId: string): string => `contains(${addressOf(list)}.input, ${memberId})`;
+    return (id) => `${lists(unrecorded, id)} ? "" : ${lists(unready, id)} ? ${withoutReadiness(record)} : ${record}`;
   }
 
   /** Returns the expression for the members. The provider asks for each one's interface in turn, which takes long. */

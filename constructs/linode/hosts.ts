@@ -6,6 +6,7 @@ import { template } from "../../model/templates";
 import { Instance } from "../../providers/linode/instance";
 import { InstanceConfigA } from "../../providers/linode/instance-config";
 import { addressOf, pin } from "../elements";
+import { loginRecord } from "../login-record";
 import type { BuildContext, Machine } from "../machine";
 import { interpolate, literal, quoted } from "../text";
 import { Adoption } from "./adoption";
@@ -90,6 +91,8 @@ export class Hosts extends Construct {
     const config = new InstanceConfigA(this, `${host.id}_config`, {
       linodeId: asNumber(`${addressOf(this.firewall.cover(host, instance))}.entity_id`),
       label: "muster",
+      // With no first-boot data, the host makes its own host key.
+      comments: linodeSettings.of(host).metadata ? undefined : loginRecord(host, undefined),
       // The image's own kernel.
       kernel: "linode/grub2",
       // This helper is what configures the private address.
@@ -117,6 +120,7 @@ export class Hosts extends Construct {
       host,
       name: keepsItsName ? interpolate(`replace(${bareLabel}, "/[_.]/", "-")`) : undefined,
       id: attribute("id"),
+      loginRecord: `try(base64decode(${addressOf(instance)}.metadata[0].user_data), ${addressOf(config)}.comments)`,
       privateAddress: this.network.privateAddress(instance, config),
       // Deprecated, but the only attribute that stays put when a second public address is added.
       publicAddress: attribute("ip_address"),

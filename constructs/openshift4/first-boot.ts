@@ -5,6 +5,7 @@ import { staticNetwork } from "../../model/platforms/vsphere";
 import { inlineConfig, pointerConfig } from "../../profiles/openshift4/ignition";
 import { identityOf, nodeKinds, roleOf } from "../../profiles/openshift4/nodes";
 import { addressOf, local, once, pin } from "../elements";
+import type { HostKey } from "../machine";
 import { TerraformData } from "../terraform-data";
 import { interpolate, quoted, slot } from "../text";
 import { bootstrapHash, readInput } from "./inputs";
@@ -25,10 +26,12 @@ export class FirstBoots extends Construct {
   }
 
   /** A bare expression. */
-  ignition(host: Host): string {
+  ignition(host: Host, { privateKey }: HostKey): string {
+    const identity = { host, hostKeyBase64: slot(`base64encode(${privateKey})`) };
     const { ignition } = nodeKinds[roleOf(host)];
-    if (ignition === "bootstrap") return quoted(pointerConfig(this.cluster, host, slot(bootstrapHash(this.cluster))));
-    return quoted(inlineConfig(host, slot(`base64encode(${this.installerConfig(ignition)})`)));
+    if (ignition === "bootstrap")
+      return quoted(pointerConfig(this.cluster, identity, slot(bootstrapHash(this.cluster))));
+    return quoted(inlineConfig(identity, slot(`base64encode(${this.installerConfig(ignition)})`)));
   }
 
   /**

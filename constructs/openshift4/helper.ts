@@ -7,7 +7,7 @@ import { template } from "../../model/templates";
 import { domainOf, nodeAddress } from "../../profiles/openshift4/nodes";
 import { openshift4Settings } from "../../profiles/openshift4/settings";
 import { addressOf, local, once, pin } from "../elements";
-import type { Logins } from "../machine";
+import type { Logins } from "../logins";
 import { interpolate, literal } from "../text";
 
 export interface HelperStep {
@@ -61,10 +61,9 @@ export class Helper extends Construct {
 
     const resource = pin(new NullResource(this, name, { triggers }));
     runAfter(resource, after);
-    resource.addOverride("connection", {
-      ...this.logins.toAddress(helper.address, helper.user, this.cluster.settings.ssh.timeoutSeconds),
-      ...(helper.hostKey && { host_key: literal(helper.hostKey) }),
-    });
+    const { address, user, hostKey } = helper;
+    const { timeoutSeconds } = this.cluster.settings.ssh;
+    resource.addOverride("connection", this.logins.toOutsider({ address, user, hostKey, timeoutSeconds }));
     resource.addOverride("provisioner", [...uploads, { "remote-exec": { inline } }]);
     return resource;
   }

@@ -10,12 +10,12 @@ export const workload: Workload = {
   start(scope, cluster) {
     const firstBoots = new FirstBoots(scope, "first-boots", cluster);
     return {
-      firstBoot: (host) => ({ format: "ignition", expression: firstBoots.ignition(host) }),
+      firstBoot: (host, hostKey) => ({ format: "ignition", expression: firstBoots.ignition(host, hostKey) }),
       waitsFor: () => true,
       finish(machines, logins) {
         for (const { host, resource } of machines) firstBoots.record(host, resource);
         const helper = new Helper(scope, "helper", cluster, logins);
-        install(helper, machines, prepare(helper));
+        return install(helper, machines, prepare(helper));
       },
     };
   },

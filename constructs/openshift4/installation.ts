@@ -57,7 +57,12 @@ function closeBootstrap(scope: Helper, machine: Machine, bootstrapped: Terraform
   pin(new TerraformOutput(scope, "next_step", { value: interpolate(`${addressOf(ended)}.output`) }));
 }
 
-export function install(helper: Helper, machines: readonly Machine[], { offer, done: prepared }: Preparation): void {
+/** Returns the step after which the nodes are a live cluster. */
+export function install(
+  helper: Helper,
+  machines: readonly Machine[],
+  { offer, done: prepared }: Preparation,
+): TerraformResource {
   const { cluster } = helper;
   const { sealedSecrets, timeouts } = openshift4Settings.of(cluster);
   const [first, members] = [
@@ -106,4 +111,5 @@ export function install(helper: Helper, machines: readonly Machine[], { offer, d
   pin(new TerraformOutput(helper, "api_url", { value: `https://api.${domain}:6443` }));
   pin(new TerraformOutput(helper, "console_url", { value: `https://console-openshift-console.apps.${domain}` }));
   for (const machine of playing(machines, "bootstrap")) closeBootstrap(helper, machine, bootstrapped);
+  return joined;
 }

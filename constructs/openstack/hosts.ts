@@ -17,6 +17,8 @@ export interface HostsProps {
   readonly network: Network;
 }
 
+/** The state keeps only a hash of the user data, so the login record goes in the metadata. */
+const loginKey = "muster:login";
 const policies = { soft: "soft-anti-affinity", strict: "anti-affinity" };
 /** A change to any of these would replace or reimage the server, so it applies to new servers only. */
 const creationOnly = [
@@ -28,6 +30,7 @@ const creationOnly = [
   "image_id",
   "network",
   "block_device",
+  `metadata["${loginKey}"]`,
 ];
 const bootsFirst = { sourceType: "volume", destinationType: "volume", bootIndex: 0, deleteOnTermination: false };
 
@@ -73,6 +76,7 @@ export class Hosts extends Construct {
     const { image = "", size = "", tags, adopt } = host.settings;
     const { port, privateAddress, publicAddress } = network.attach(host);
     const boot = this.disks.bootVolume(host);
+    const firstBoot = context.firstBoot(host);
     const builtOn = (boot ? [port, boot] : [port]).map((resource) => `${addressOf(resource)}.id`);
     const server = pin(
       new ComputeInstanceV2(this, host.id, {
@@ -81,8 +85,8 @@ export class Hosts extends Construct {
         keyPair: this.keyPair.name,
         availabilityZone: literal(host.zone),
         configDrive: openstackSettings.of(host).configDrive,
-        userData: interpolate(context.firstBoot(host).expression),
-        metadata: literal(tags),
+        userData: interpolate(firstBoot.expression),
+        metadata: literal({ ...tags, [loginKey]: firstBoot.loginRecord }),
         network: [{ port: port.id }],
         ...(boot ? { blockDevice: [{ uuid: boot.id, ...bootsFirst }] } : { imageId: this.disks.imageId(image) }),
         schedulerHints: group && [{ group: group.id }],
@@ -100,6 +104,7 @@ export class Hosts extends Construct {
       host,
       name: keepsPresentName(host) ? presentName(server) : undefined,
       id: server.id,
+      loginRecord: `${addressOf(server)}.metadata["${loginKey}"]`,
       privateAddress,
       publicAddress,
       zone: server.availabilityZone,

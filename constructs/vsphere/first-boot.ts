@@ -6,6 +6,9 @@ import { interpolate, literal, quoted } from "../text";
 
 type ExtraConfig = Record<string, string>;
 
+/** Terraform cannot unpack the first-boot data, so the login record has a key of its own. */
+export const loginKey = "muster.login";
+
 function guestinfo(name: string, expression: string): ExtraConfig {
   return {
     [`guestinfo.${name}`]: interpolate(`base64gzip(${expression})`),
@@ -52,8 +55,10 @@ function forIgnition(host: Host, config: string): ExtraConfig {
   };
 }
 
-export function extraConfig(cluster: Cluster, host: Host, { format, expression }: FirstBoot): ExtraConfig {
+export function extraConfig(cluster: Cluster, host: Host, firstBoot: FirstBoot): ExtraConfig {
+  const { format, expression, loginRecord } = firstBoot;
   return {
+    [loginKey]: literal(loginRecord),
     ...(format === "ignition" ? forIgnition(host, expression) : forCloudInit(cluster, host, expression)),
     // Lets the guest tell time that the hypervisor took from time that it was idle.
     "stealclock.enable": "TRUE",

@@ -9,7 +9,7 @@ import { TerraformData } from "../terraform-data";
 import { interpolate, literal, quoted } from "../text";
 import { diskBlocks } from "./disk-blocks";
 import { Disks } from "./disks";
-import { extraConfig } from "./first-boot";
+import { extraConfig, loginKey } from "./first-boot";
 import { Images } from "./images";
 import { Inventory } from "./inventory";
 import { networking } from "./network";
@@ -125,7 +125,8 @@ export class Hosts extends Construct {
     const id = interpolate(`${address}.id`);
     const privateAddress = listedAddress(host) ?? interpolate(`${address}.default_ip_address`);
     const disks = dataDisks.map((dataDisk) => this.disks.attached(dataDisk, server));
-    return { host, id, privateAddress, disks, resource: server, ...this.adopt(host, server) };
+    const loginRecord = `${address}.extra_config["${loginKey}"]`;
+    return { host, id, loginRecord, privateAddress, disks, resource: server, ...this.adopt(host, server) };
   }
 
   /** A guest takes its static address at first boot only, so another address takes another machine. */

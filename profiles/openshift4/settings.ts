@@ -1,6 +1,17 @@
 import * as v from "valibot";
 import { group, section, setting, topOnly } from "../../model/setting";
-import { dnsName, flag, integer, ipv4, matching, operatorPath, port, text, userName } from "../../model/values";
+import {
+  dnsName,
+  flag,
+  integer,
+  ipv4,
+  matching,
+  operatorPath,
+  port,
+  publicKey,
+  text,
+  userName,
+} from "../../model/values";
 
 /** For what concerns the helper host, the way to DNS or the cluster's content, and leaves the hosts as they are. */
 function beside<S extends v.GenericSchema>(schema: S, description: string): S {
@@ -19,8 +30,8 @@ const helper = group({
   ),
   user: beside(v.optional(userName, "root"), "The login on the helper: root, or a user with passwordless sudo."),
   hostKey: beside(
-    v.optional(matching(/^(?:ssh-\w+|ecdsa-sha2-nistp\d+) AAAA[A-Za-z0-9+/]+=*(?: .*)?$/, "the line of a .pub file")),
-    "The helper's public SSH host key, which Terraform then verifies before it sends a secret. Without it, any key is accepted.",
+    publicKey,
+    "The line of the helper's `/etc/ssh/ssh_host_ecdsa_key.pub`. The cluster's keys are sent only to a host that has it.",
   ),
   httpPort: beside(v.optional(port, 8080), "The port on which httpd offers the bootstrap Ignition file."),
   generation: beside(v.optional(integer(0), 0), "Change it to set the helper up again, such as after a reinstall."),

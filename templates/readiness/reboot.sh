@@ -1,38 +1,37 @@
 # shellcheck shell=sh disable=SC2154
 # $state/reboot holds the id of the boot that must end. A new id proves the reboot.
 
-has_rebooted() {
-  [ ! -e "$state/reboot" ] || [ "$(cat "$state/reboot")" != "$(cat /proc/sys/kernel/random/boot_id)" ]
-}
-
 require_reboot() {
-  cat /proc/sys/kernel/random/boot_id >"$state/reboot"
+  remember "$state/reboot" "$boot"
 }
 
-# Ends this run first, so that Terraform sees a clean exit and not a dropped session.
-leave_and_reboot() {
+reboot_is_required() {
+  [ "$(cat "$state/reboot" 2>/dev/null)" = "$boot" ]
+}
+
+# Whoever asked for it. A shutdown that is scheduled for later than the host's patience does not count.
+is_going_down() {
+  [ -d /run/systemd/system ] || return 1
+  due=$(sed -n 's/^USEC=\(.*\)......$/\1/p' /run/systemd/shutdown/scheduled 2>/dev/null || true)
+  if [ -n "$due" ] && [ "$due" -lt $(($(date +%s) + patience)) ]; then return 0; fi
+  [ "$(systemctl is-system-running 2>/dev/null)" != stopping ] || return 0
+  # logind holds a shutdown back for programs that have asked it to.
+  [ "$(busctl --timeout=2 get-property org.freedesktop.login1 /org/freedesktop/login1 org.freedesktop.login1.Manager PreparingForShutdown 2>/dev/null)" = "b true" ]
+}
+
+pause_for_reboot() {
+  if is_going_down; then pause; fi
+  reboot_is_required || return 0
   say "rebooting"
-  sync
-  trap '' HUP
-  setsid sh -c 'sleep 2; reboot' </dev/null >/dev/null 2>&1 9>&- &
-  sleep 0.2
-  exit 0
+  # For that line to reach the deploy.
+  sleep 0.3
+  reboot || true
+  pause
 }
 
-# An earlier deploy may have stopped between asking for a reboot and getting it.
-resume_reboot() {
-  has_rebooted || leave_and_reboot
-  rm -f "$state/reboot"
-}
-
-await_shutdown() {
-  exec 9>&-
-  # The shutdown ends this script, and the steps after it still need their secrets.
-  trap - EXIT
-  within "$patience" has_rebooted
-}
-
-confirm_reboot() {
-  has_rebooted || fail "the host was told to reboot, and is still on the same boot."
-  rm -f "$state/reboot"
+# The shutdown ends this connection, so the next one cannot reach the same boot.
+outlast_boot() {
+  is_going_down || return 0
+  say "waiting for a reboot"
+  within "$patience" eval '! is_going_down' || give_up "the host is still shutting down after $patience s."
 }

@@ -65,8 +65,6 @@ describe("a compact OpenShift 4 cluster whose files come from variables", () => 
       () => refusal(rig()),
     );
     expect(output).toContain("key mismatch");
-    const hostKey = (await rig().hosts.exec(helper, "cat /etc/ssh/ssh_host_ed25519_key.pub")).trim();
-    rig().edit(({ openshift4 }) => (openshift4.helper.hostKey = hostKey));
   });
 
   it('refuses "bootstrap: done" for a new cluster', async () => {

@@ -6,7 +6,8 @@ set -euo pipefail
 mkdir -p .muster
 chmod 700 .muster
 PRIVATE=.muster/$STEP
-trap 'rm -f "$PRIVATE".*' EXIT
+trap 'rm -f "$PRIVATE".* "$0"' EXIT
+find . -maxdepth 1 -name '.muster-*' -empty -mmin +1 -delete
 [ "$EUID" = 0 ] || { sudo -n bash "$0"; exit; }
 trap 'exit 1' HUP INT TERM PIPE
 
