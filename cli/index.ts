@@ -21,6 +21,10 @@ const commands: Readonly<Record<string, readonly [usage: string, purpose: string
   init: ["DIR --example NAME", "Make a project that uses Muster as a package."],
   synth: ["", "Synthesize every environment, and print what each holds."],
   deploy: ["ENV [CDKTF OPTION...]", "Run cdktf deploy with the parallelism that the cluster's size calls for."],
+  rehearse: [
+    "ENV [--out DIR] [--run COMMAND]",
+    "Deploy on stand-ins, run the command there, and destroy. Needs a clone of Muster.",
+  ],
 };
 
 function help(names: readonly string[]): string {

@@ -1,12 +1,13 @@
 import { writeFileSync } from "node:fs";
 import * as v from "valibot";
-import { stringify } from "yaml";
+import { type SchemaOptions, stringify, type ToStringOptions } from "yaml";
 import type { Cluster } from "../model/cluster";
 import { readText, SourceDocument } from "../model/document";
 import { sourceOf } from "../model/project";
 import { Reader } from "../model/reader";
 import { Report } from "../model/report";
 import { requireCluster } from "../profiles/environments";
+import { patchYaml } from "./yaml-patch";
 
 /** A file's content as plain data. Tests also write what the schema would refuse, so it is untyped. */
 // eslint-disable-next-line @typescript-eslint/no-explicit-any
@@ -20,9 +21,18 @@ export class EnvironmentFile {
     return readSettings(this.path);
   }
 
-  write(settings: FileSettings): void {
+  write(content: FileSettings | string): void {
     // Quoted, so that no text is read back as a number or a flag.
-    writeFileSync(this.path, stringify(settings, { defaultStringType: "QUOTE_DOUBLE" }));
+    const options = { defaultStringType: "QUOTE_DOUBLE", customTags: ["binary"] } satisfies ToStringOptions &
+      SchemaOptions;
+    writeFileSync(this.path, typeof content === "string" ? content : stringify(content, options));
+  }
+
+  /** Rewrites only the settings that change, and leaves the rest as it was typed. */
+  amend(change: (settings: FileSettings) => void): void {
+    const changed = this.read();
+    change(changed);
+    this.write(patchYaml(readText(this.path), this.read(), changed));
   }
 
   cluster(): Cluster {

@@ -19,7 +19,7 @@ export function pinsHostKeys(settings: FileSettings): boolean {
 }
 
 /** Both keys are the public halves of the rig's own. */
-export function isolate(settings: FileSettings, loginKey: string, hostKey: string): FileSettings {
+export function isolate(settings: FileSettings, loginKey: string, hostKey: string): void {
   for (const { ssh } of levelsOf(settings)) {
     if (!ssh) continue;
     delete ssh.privateKeyFile;
@@ -29,5 +29,5 @@ export function isolate(settings: FileSettings, loginKey: string, hostKey: strin
     for (const machine of [ssh, ssh.bastion]) if (machine?.hostKey) machine.hostKey = hostKey;
   }
   if (settings.openshift4?.helper) settings.openshift4.helper.hostKey = hostKey;
-  return { ...settings, backend: { type: "local" } };
+  settings.backend = { type: "local" };
 }

@@ -1,5 +1,6 @@
 import { type ChildProcessWithoutNullStreams, spawn } from "node:child_process";
 import { once } from "node:events";
+import { constants } from "node:os";
 
 export interface RunOptions {
   readonly cwd?: string;
@@ -46,6 +47,13 @@ export function start(command: string, args: readonly string[], options: RunOpti
 /** Runs a program that may fail. */
 export function attempt(command: string, args: readonly string[], options?: RunOptions): Promise<Result> {
   return start(command, args, options).result;
+}
+
+/** Runs a program on this process's own terminal, and returns its exit code. */
+export async function attached(command: string, args: readonly string[], options: RunOptions = {}): Promise<number> {
+  const child = spawn(command, args, { cwd: options.cwd, env: { ...process.env, ...options.env }, stdio: "inherit" });
+  const [code, signal] = (await once(child, "exit")) as [number | null, NodeJS.Signals];
+  return code ?? 128 + constants.signals[signal];
 }
 
 /** Runs a program that must succeed, and returns its standard output. */

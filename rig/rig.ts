@@ -62,16 +62,17 @@ export class Rig {
     this.terraform = new Terraform(join(this.directory, "cdktf.out", "stacks", name), () => ({
       env: this.env,
       echo: options.echo,
-      parallelism: this.parallelism(),
+      parallelism: parallelismOf(this.file.cluster()),
     }));
   }
 
-  /** Nothing is deployed yet. `settings` is the file's content; its backend and key files become the rig's own. */
-  static async start(name: string, settings: FileSettings, options: RigOptions = {}): Promise<Rig> {
+  /** Nothing is deployed yet. `content` is the file's, as data or as text; its backend and key files become the rig's own. */
+  static async start(name: string, content: FileSettings | string, options: RigOptions = {}): Promise<Rig> {
     assertSealed();
     const rig = new Rig(name, options);
     try {
-      await rig.startServices(structuredClone(settings));
+      rig.file.write(content);
+      await rig.startServices(rig.file.read());
     } catch (error) {
       await rig.stop();
       throw error;
@@ -106,8 +107,7 @@ export class Rig {
 
   /** The real `npm run deploy`, and so the real `cdktf deploy`. */
   async deploy(): Promise<Result> {
-    const limit = this.standIn.maxParallelism ? ["--terraform-parallelism", String(this.parallelism())] : [];
-    return succeeded(await this.muster("deploy", this.name, ...this.cdktfFlags(), ...limit), "cdktf deploy");
+    return succeeded(await this.muster("deploy", this.name, ...this.cdktfFlags()), "cdktf deploy");
   }
 
   plan(): Promise<Change[]> {
@@ -150,17 +150,13 @@ export class Rig {
     return ["--auto-approve", "--skip-provider-lock", "--no-color", "--output", join(this.directory, "cdktf.out")];
   }
 
-  private parallelism(): number {
-    return Math.min(parallelismOf(this.file.cluster()), this.standIn.maxParallelism ?? Infinity);
-  }
-
   private async startServices(settings: FileSettings): Promise<void> {
     const startStandIn = standIns[settings.platform];
     if (!startStandIn) throw new Error(`The rig has no stand-in for the platform "${settings.platform}".`);
     this.key = await makeLoginKey(join(sealedHome, ".ssh", "id_ed25519"));
     this.hostKey = await makeLoginKey(join(this.directory, "host-key"), "ecdsa");
     const imageHostKey = pinsHostKeys(settings) ? this.hostKey.privateKey : undefined;
-    this.file.write(isolate(settings, this.key.publicKey, this.hostKey.publicKey));
+    this.file.amend((copy) => isolate(copy, this.key.publicKey, this.hostKey.publicKey));
     const { hosts: chosen = chosenHostKind() ?? "light" } = this.options;
     this.hosts = await Hosts.start({
       directory: join(this.directory, "hosts"),

@@ -2,8 +2,8 @@ import { existsSync } from "node:fs";
 import { networkInterfaces } from "node:os";
 import { dirname, join } from "node:path";
 import { cacheDirectory, programsDirectory, projectRoot, providerMirrors, userMirror } from "./cache";
-import { newCgroupPath, removeCgroup } from "./cgroups";
-import { attempt, type Result, type RunOptions } from "./process";
+import { withCgroup } from "./cgroups";
+import { attached, attempt, type Result, type RunOptions } from "./process";
 
 /** Exists only inside the namespace. */
 export const sealedHome = "/run/muster-rig/home";
@@ -34,23 +34,33 @@ const sealedEnvironment = {
 };
 
 /** Runs a command with no route out, none of the caller's environment, and nothing left running afterwards. */
-export async function runSealed(command: readonly string[], options: RunOptions = {}): Promise<Result> {
+export function runSealed(command: readonly string[], options: RunOptions = {}): Promise<Result> {
+  return seal(attempt, command, options);
+}
+
+/** The same, on this process's own terminal. Returns the exit code. */
+export function attachSealed(command: readonly string[]): Promise<number> {
+  return seal(attached, command, { env: { TERM: process.env.TERM ?? "dumb" } });
+}
+
+async function seal<Outcome>(
+  launch: (command: string, args: readonly string[], options: RunOptions) => Promise<Outcome>,
+  command: readonly string[],
+  options: RunOptions,
+): Promise<Outcome> {
   if (!existsSync(join(programsDirectory, "terraform"))) {
     throw new Error(`The rig is not installed in ${cacheDirectory}. Run: npm run rig:install`);
   }
   const becomeRoot = process.getuid?.() === 0 ? [] : ["--map-auto", "--map-root-user"];
-  const cgroup = newCgroupPath();
-  const variables = Object.entries({ ...sealedEnvironment, MUSTER_RIG_CGROUP: cgroup, ...options.env }).map((pair) =>
-    pair.join("="),
-  );
-  return attempt(
-    "setpriv",
-    [
+  return withCgroup((cgroup) => {
+    const env = { ...sealedEnvironment, MUSTER_RIG_CGROUP: cgroup, ...options.env };
+    const variables = Object.entries(env).map((pair) => pair.join("="));
+    const args = [
       ...["--pdeathsig", "KILL", "unshare", ...becomeRoot, "--net", "--mount-proc", "--pid", "--kill-child"],
       ...["env", "--ignore-environment", ...variables, "sh", join(__dirname, "seal.sh"), ...command],
-    ],
-    options,
-  ).finally(() => removeCgroup(cgroup));
+    ];
+    return launch("setpriv", args, options);
+  });
 }
 
 export function isSealed(): boolean {

@@ -1,8 +1,9 @@
 import { once } from "node:events";
 import { mkdtempSync } from "node:fs";
-import { type AddressInfo, connect, createServer } from "node:net";
+import { type AddressInfo, createServer } from "node:net";
 import { join } from "node:path";
 import { ApiServer, type ApiServerOptions, type LoggedRequest } from "./api-server";
+import { accepts } from "./dial";
 import { run, start } from "./process";
 import type { DaemonOptions, RigContext } from "./stand-in";
 import { waitFor } from "./wait";
@@ -75,14 +76,4 @@ async function freePort(): Promise<number> {
   const { port } = server.address() as AddressInfo;
   await once(server.close(), "close");
   return port;
-}
-
-function accepts(host: string, port: number): Promise<boolean> {
-  const socket = connect(port, host);
-  return once(socket, "connect")
-    .then(
-      () => true,
-      () => false,
-    )
-    .finally(() => socket.destroy());
 }

@@ -102,8 +102,6 @@ export interface InboundRule {
   readonly ports?: readonly string[];
   /** IPv4 addresses and ranges. */
   readonly sources: readonly string[];
-  /** Likewise. Without it, every address that the firewall covers. */
-  readonly destinations?: readonly string[];
 }
 
 /** What the cloud lets in to one machine. The first rule that matches decides, and with none the answer is no. */
@@ -136,8 +134,6 @@ export interface CreatedMachine {
 export interface StandIn {
   /** Endpoints and fake credentials, added to Terraform's otherwise empty environment. */
   readonly env: Readonly<Record<string, string>>;
-  /** The most operations at once that the stand-in bears. Without it, no limit. */
-  readonly maxParallelism?: number;
   machines(): Promise<ListedMachine[]>;
   /** Enforced for real hosts. A machine that is not listed is open. Without it, the platform has no firewall. */
   firewalls?(): Promise<Firewall[]>;

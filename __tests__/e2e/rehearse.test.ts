@@ -23,14 +23,16 @@ pools:
   db: { count: 1, protect: true, disks: { data: { sizeGiB: 5, mount: /data } } }
 `;
 
-function rehearse(name: string, text: string) {
+const light = { MUSTER_RIG_HOSTS: "light" };
+
+function rehearse(name: string, text: string, flags: string[] = [], env: Record<string, string> = {}) {
   mkdirSync(join(project, "environments"), { recursive: true });
   writeFileSync(join(project, "environments", `${name}.yaml`), text);
-  const args = ["rig/commands/rehearse.ts", name, "--out", join(project, "kept", name)];
-  return attempt("tsx", args, { cwd: projectRoot, env: { MUSTER_ENVIRONMENTS: join(project, "environments") } });
+  const args = [join(projectRoot, "dist/muster.js"), "rehearse", name, "--out", join("kept", name), ...flags];
+  return attempt("node", args, { cwd: project, env });
 }
 
-describe("npm run rehearse", () => {
+describe("a rehearsal", () => {
   it("deploys and destroys a user's own file without its backend, keys or secrets, and keeps its files", async () => {
     const { exitCode, output } = await rehearse("mine", mine);
 
@@ -42,10 +44,40 @@ describe("npm run rehearse", () => {
   });
 
   it("fails when a step does, and still keeps the inventory", async () => {
-    const { exitCode, output } = await rehearse("failing", mine.replace("test -n", "test -z"));
+    const { exitCode, output } = await rehearse("failing", mine.replace("test -n", "test -z"), [], light);
 
     expect(output).toContain("failing-db-1: NOT READY: step 1");
     expect(exitCode).toBe(1);
     expect(existsSync(join(project, "kept/failing/inventory.yaml"))).toBe(true);
+  });
+
+  it("runs a command in its project, where an edited file deploys again and the tools need no flags", async () => {
+    const script = `set -ex
+      ssh edited-db-1 'echo "init is $(cat /proc/1/comm)"'
+      cp environments/edited.yaml before.yaml
+      sed -i 's/secrets: \\[token/&, added/' environments/edited.yaml
+      echo '  web: { image: Another, size: larger, ssh: { user: other }, disks: { data: { sizeGiB: 1 } } }' >>environments/edited.yaml
+      muster check && muster synth && muster show edited && muster diff before.yaml environments/edited.yaml
+      muster deploy edited --auto-approve
+      ssh edited-web-1 'echo "logged in as $(id -un)"'
+      ansible web -m ping
+      cdktf diff edited
+      terraform plan -detailed-exitcode
+      ls state/edited.tfstate out/edited/inventory.yaml ${join(project, "environments/edited.yaml")}
+      echo 'not: [yaml' >environments/edited.yaml
+      exit 7`;
+    const { exitCode, output } = await rehearse("edited", mine, ["--run", script]);
+
+    expect(output).toContain("the command exited with 7, and destroyed");
+    expect(output).toMatch(/init is systemd[^]*logged in as other[^]*edited-web-1 \| SUCCESS/);
+    expect(exitCode).toBe(7);
+  });
+
+  it.each([
+    ["MUSTER_RIG_HOSTS", "heavy", "Write real or light"],
+    ["MUSTER_RIG_BOOT_SECONDS", "soon", "Write a number of seconds"],
+  ])("refuses %s=%s", async (variable, value, remedy) => {
+    const result = await rehearse("mine", mine, [], { [variable]: value });
+    expect(result).toMatchObject({ exitCode: 1, output: expect.stringContaining(remedy) });
   });
 });

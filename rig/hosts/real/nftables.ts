@@ -7,12 +7,12 @@ function among(field: string, values: readonly string[] | undefined): string[] {
 /** A cloud drops in silence. A refusal tells a test at once that the port is shut. */
 const refuse = "reject with icmp type admin-prohibited";
 
-function ruleLines({ allow, protocol, ports, sources, destinations }: InboundRule): string[] {
-  if (sources.length === 0 || destinations?.length === 0) return [];
+function ruleLines({ allow, protocol, ports, sources }: InboundRule): string[] {
+  if (sources.length === 0) return [];
+  // A rule with ports and no protocol means the protocols that have ports.
   const protocols = protocol === undefined ? ports && ["tcp", "udp"] : [protocol];
   const matches = [
     ...among("ip saddr", sources),
-    ...among("ip daddr", destinations),
     ...among("ip protocol", protocols),
     ...among("th dport", protocol === "icmp" ? undefined : ports),
   ];

@@ -1,5 +1,6 @@
 import { ApiError, forward, type ApiReply, type ApiRequest } from "../../api-server";
-import type { ListedDisk, ListedMachine, RigContext, StandIn, StartStandIn } from "../../stand-in";
+import type { Firewall, ListedDisk, ListedMachine, RigContext, StandIn, StartStandIn } from "../../stand-in";
+import { ruleOfExistingGroups } from "../../stand-in";
 import { existingIn, type Existing } from "./existing";
 import { asRunningMachine, type Instance } from "./instances";
 import { startMoto, type Moto } from "./moto";
@@ -41,6 +42,14 @@ export class Ec2StandIn implements StandIn {
   async machines(): Promise<ListedMachine[]> {
     const instances = await this.moto.call<Instance[]>("instances");
     return instances.map(({ id, name, addresses }) => ({ id, name, addresses }));
+  }
+
+  async firewalls(): Promise<Firewall[]> {
+    const firewalls = await this.moto.call<(Firewall & { hasExistingGroup: boolean })[]>("firewalls");
+    return firewalls.map(({ addresses, rules, hasExistingGroup }) => ({
+      addresses,
+      rules: hasExistingGroup ? [...rules, ruleOfExistingGroups] : rules,
+    }));
   }
 
   async disks(): Promise<ListedDisk[]> {

@@ -1,6 +1,7 @@
 import type { ListedDisk, RigContext, StandIn } from "../../stand-in";
 import { Compute } from "./compute";
 import { Estate } from "./estate";
+import { firewallsOf } from "./firewalls";
 import { Machines, type ManagedDisk, type VirtualMachine } from "./machines";
 import { Network } from "./network";
 import { serveResources } from "./resources";
@@ -44,6 +45,7 @@ export async function startStandIn(context: RigContext): Promise<AzureStandIn> {
     estate,
     scaleSets,
     machines: async () => [...compute.machines.values()].map(({ id, name, addresses }) => ({ id, name, addresses })),
+    firewalls: async () => firewallsOf(store, scaleSets, [...compute.machines.values()]),
     disks: async () => dataDisks(),
     leftovers: async () =>
       store

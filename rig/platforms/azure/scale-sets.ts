@@ -87,6 +87,12 @@ export class ScaleSets {
     }
   }
 
+  /** What each member was made or last upgraded with, by its id. The set's own profile may be newer. */
+  profiles(): Map<string, ScaleSet["virtualMachineProfile"]> {
+    const members = [...this.memberships.values()].flatMap(({ members }) => members);
+    return new Map(members.map(({ id, model }) => [id, JSON.parse(model).profile]));
+  }
+
   serve(api: ApiServer): void {
     api.route("GET", `${route}/virtualMachines`, (request) => {
       const set = this.setOf(request);
@@ -206,7 +212,7 @@ export class ScaleSets {
 }
 
 function modelOf(set: Resource<ScaleSet>): string {
-  return JSON.stringify([set.sku?.name, set.properties.virtualMachineProfile]);
+  return JSON.stringify({ size: set.sku?.name, profile: set.properties.virtualMachineProfile });
 }
 
 function addressConfigurationOf(set: Resource<ScaleSet>): AddressConfiguration {

@@ -1,5 +1,6 @@
 import type { RigContext } from "../../stand-in";
 import { found, now } from "./protocol";
+import type { RuleSet } from "./firewalls";
 
 export interface Disk {
   id: number;
@@ -82,7 +83,7 @@ export interface Firewall {
   id: number;
   label: string;
   tags: string[];
-  rules: object;
+  rules: RuleSet;
   /** Linode ids by device id. */
   devices: Map<number, number>;
 }

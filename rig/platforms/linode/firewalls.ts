@@ -1,6 +1,7 @@
 import * as v from "valibot";
 import type { ApiRequest, ApiServer } from "../../api-server";
-import type { Account, Firewall } from "./account";
+import type * as standIn from "../../stand-in";
+import { type Account, allAddressesOf, type Firewall } from "./account";
 import { bodyOf, dottedLabel, found, labelOf, now, pageOf, refuseIf, refuseTakenLabel, tags } from "./protocol";
 
 const label = labelOf(3, 32, dottedLabel);
@@ -42,6 +43,25 @@ const ruleSet = v.pipe(
   }),
   v.check(({ inbound, outbound }) => inbound.length + outbound.length <= 25, "A firewall takes at most 25 rules"),
 );
+export type RuleSet = v.InferOutput<typeof ruleSet>;
+
+function inboundRules({ inbound, inbound_policy: policy }: RuleSet): standIn.InboundRule[] {
+  const listed = inbound.map(({ action, protocol, ports, addresses }) => ({
+    allow: action === "ACCEPT",
+    protocol: protocol === "IPENCAP" ? "4" : protocol.toLowerCase(),
+    ports: ports ? ports.split(/, ?/) : undefined,
+    sources: addresses.ipv4 ?? [],
+  }));
+  return [...listed, { allow: policy === "ACCEPT", sources: ["0.0.0.0/0"] }];
+}
+
+/** A firewall covers every address of its Linodes: public, private and in a VPC. */
+export function firewallsOf(account: Account): standIn.Firewall[] {
+  return [...account.firewalls.values()].map(({ devices, rules }) => ({
+    addresses: [...devices.values()].flatMap((id) => allAddressesOf(account.linode(id))),
+    rules: inboundRules(rules),
+  }));
+}
 
 function describe({ id, label, tags, rules }: Firewall): object {
   return { id, label, tags, rules, status: "enabled", created: "2025-01-01T00:00:00", updated: now() };

@@ -1,6 +1,6 @@
 import type { ListedDisk, ListedMachine, StartStandIn } from "../../stand-in";
 import { Account, allAddressesOf, type Linode, type Volume } from "./account";
-import { routeFirewalls } from "./firewalls";
+import { firewallsOf, routeFirewalls } from "./firewalls";
 import { boot, createLinode, deleteLinode, routeLinodes } from "./linodes";
 import { planOf, routePlans } from "./plans";
 import { EVENT_PAGE_SIZE, found, pageOf } from "./protocol";
@@ -71,6 +71,7 @@ export const startStandIn: StartStandIn = async (context) => {
   return {
     env: { LINODE_URL: api.url, LINODE_API_VERSION: "v4", LINODE_TOKEN: "stand-in", LINODE_EVENT_POLL_MS: "50" },
     machines: async () => [...account.linodes.values()].map(listMachine),
+    firewalls: async () => firewallsOf(account),
     disks: async () => [...account.volumes.values()].map(listDisk),
     leftovers: async () =>
       (["linodes", "volumes", "firewalls", "vpcs"] as const).flatMap((kind) =>

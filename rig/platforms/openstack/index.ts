@@ -3,6 +3,7 @@ import { Catalog, valuesOf } from "./catalog";
 import { createVolume, serveCinder } from "./cinder";
 import { Cloud, isBootVolume, type Server, type Volume } from "./cloud";
 import type { Collection, Stored } from "./collection";
+import { firewallsOf } from "./firewalls";
 import { publishImage, serveGlance } from "./glance";
 import { credential, endpoints, serveKeystone } from "./keystone";
 import { serveNeutron } from "./neutron";
@@ -71,6 +72,7 @@ export const startStandIn: StartStandIn = async (context) => {
       OS_APPLICATION_CREDENTIAL_SECRET: credential.secret,
     },
     machines: async () => cloud.servers.all().map((server) => listedMachine(cloud, server)),
+    firewalls: async () => firewallsOf(cloud),
     disks: async () =>
       cloud.volumes
         .all()

@@ -2,7 +2,7 @@
 import { mkdirSync } from "node:fs";
 import { join } from "node:path";
 import { domainOf } from "../../../profiles/openshift4/nodes";
-import { EnvironmentFile } from "../../environment-file";
+import { EnvironmentFile, type FileSettings } from "../../environment-file";
 import type { ProfileServices, RigContext } from "../../stand-in";
 import { Authority } from "./authority";
 import { Bind } from "./bind";
@@ -18,9 +18,7 @@ export interface OpenShiftServices extends ProfileServices {
 }
 
 /** Points the rig's copy of the file away from the user's real files and keys, and at a cluster that is new. */
-async function isolate(file: EnvironmentFile, installDirectory: string): Promise<void> {
-  const settings = file.read();
-  const { openshift4 } = settings;
+function isolate({ openshift4 }: FileSettings, installDirectory: string, sealingPair: object): void {
   openshift4.installDirectory = installDirectory;
   if (openshift4.bootstrap === "done") {
     delete openshift4.bootstrap;
@@ -30,19 +28,16 @@ async function isolate(file: EnvironmentFile, installDirectory: string): Promise
     openshift4.dns = { ...openshift4.dns, kerberos: undefined, tsig: { keyName: "rehearsal" } };
     console.log("The rig has no Kerberos realm, so DNS updates are rehearsed with a TSIG key.");
   }
-  if (openshift4.sealedSecrets) {
-    const [certificateFile, keyFile] = [join(installDirectory, "sealing.crt"), join(installDirectory, "sealing.key")];
-    await writeSealingPair(certificateFile, keyFile);
-    Object.assign(openshift4.sealedSecrets, { certificateFile, keyFile });
-  }
-  file.write(settings);
+  if (openshift4.sealedSecrets) Object.assign(openshift4.sealedSecrets, sealingPair);
 }
 
 export async function startServices(context: RigContext): Promise<OpenShiftServices> {
   const file = new EnvironmentFile(context.environmentFile);
   const installDirectory = join(context.directory, "install");
   mkdirSync(installDirectory);
-  await isolate(file, installDirectory);
+  const [certificateFile, keyFile] = [join(installDirectory, "sealing.crt"), join(installDirectory, "sealing.key")];
+  await writeSealingPair(certificateFile, keyFile);
+  file.amend((settings) => isolate(settings, installDirectory, { certificateFile, keyFile }));
   const cluster = file.cluster();
   const domain = domainOf(cluster);
 

@@ -117,6 +117,17 @@ class Account:
         self.reported = present
         return changed
 
+    def firewalls(self) -> list[dict]:
+        instances = [each for each in self._all_instances() if each.state != "terminated"]
+        return [
+            {
+                "addresses": addresses_of(each),
+                "rules": [describe_rule(rule, instances) for group in groups_of(each) for rule in group.ingress_rules],
+                "hasExistingGroup": any(group.id in self.seeded for group in groups_of(each)),
+            }
+            for each in instances
+        ]
+
     def data_volumes(self) -> list[dict]:
         volumes = [volume for ec2 in self.regions.values() for volume in ec2.volumes.values()]
         return [describe_volume(volume) for volume in volumes if not is_root(volume)]
@@ -137,6 +148,23 @@ def describe_volume(volume: Any) -> dict:
     return {"id": volume.id, "sizeGiB": int(volume.size), **attachment}
 
 
+def addresses_of(instance: Instance) -> list[str]:
+    return [address for address in (instance.private_ip, instance.public_ip) if address]
+
+
+def groups_of(instance: Instance) -> list[Any]:
+    return [*instance.security_groups, *(group for interface in instance.nics.values() for group in interface.group_set)]
+
+
+def describe_rule(rule: Any, instances: list[Instance]) -> dict:
+    """A rule that names a group admits the private addresses of its members."""
+    source_group = rule.source_group.get("GroupId")
+    members = [each.private_ip for each in instances if any(group.id == source_group for group in groups_of(each))]
+    protocol = {} if rule.ip_protocol == "-1" else {"protocol": rule.ip_protocol}
+    ports = {"ports": [f"{rule.from_port}-{rule.to_port}"]} if rule.ip_protocol in ("tcp", "udp") else {}
+    return {"allow": True, **protocol, **ports, "sources": [rule.cidr_ipv4] if rule.cidr_ipv4 else members}
+
+
 def describe(instance: Instance) -> dict:
     ec2 = instance.ec2_backend
     volumes = [ec2.volumes[mapping.volume_id] for mapping in instance.block_device_mapping.values()]
@@ -147,7 +175,7 @@ def describe(instance: Instance) -> dict:
         "id": instance.id,
         "name": next((tag["value"] for tag in instance.get_tags() if tag["key"] == "Name"), ""),
         "running": instance.is_running(),
-        "addresses": [address for address in (instance.private_ip, instance.public_ip) if address],
+        "addresses": addresses_of(instance),
         "loginKeys": [key_pair.material_public.decode()] if key_pair else [],
         "userData": instance.user_data.decode() if instance.user_data else "",
         "xen": instance_type.get("Hypervisor") == "xen",

@@ -1,0 +1,4 @@
+import { firewallTest } from "../support/firewall";
+import { base } from "./base";
+
+firewallTest(base);

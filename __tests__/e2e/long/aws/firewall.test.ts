@@ -1,0 +1,4 @@
+import { firewallTest } from "../../support/firewall";
+import { base } from "../../aws/base";
+
+firewallTest(base);
