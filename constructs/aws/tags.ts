@@ -1,5 +1,5 @@
 import type { Cluster, Host } from "../../model/cluster";
-import { environmentTag } from "../../model/platforms/aws";
+import { environmentTag } from "../../model/environment-tag";
 import { literal } from "../text";
 
 /** The tags of something that the whole cluster shares. */

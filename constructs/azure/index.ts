@@ -5,6 +5,7 @@ import type { PlatformBuilder } from "../machine";
 import { Firewall } from "./firewall";
 import { Hosts } from "./hosts";
 import { Network } from "./network";
+import { markOwnership } from "./ownership";
 import { ScaleSet } from "./scale-set";
 
 const virtualMachineScaleSet = {
@@ -28,11 +29,13 @@ export const builder: PlatformBuilder = {
     const { cluster } = context;
     const network = new Network(scope, "network", cluster);
     const firewall = new Firewall(scope, "firewall", { cluster, network });
-    return cluster.pools.flatMap((pool) => {
+    const machines = cluster.pools.flatMap((pool) => {
       const props = { context, pool, network, firewall };
       const id = `pool_${pool.name}`;
       const [model] = pool.hosts;
       return (model && isScaleSet(pool) ? new ScaleSet(scope, id, props, model) : new Hosts(scope, id, props)).machines;
     });
+    markOwnership(scope, cluster);
+    return machines;
   },
 };

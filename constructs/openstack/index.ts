@@ -7,6 +7,7 @@ import { literal } from "../text";
 import { Firewall } from "./firewall";
 import { Hosts } from "./hosts";
 import { Network } from "./network";
+import { markOwnership } from "./ownership";
 
 /**
  * A resource stays in the region that its state records, whatever the provider's. Unless each one names the region,
@@ -30,6 +31,7 @@ export const builder: PlatformBuilder = {
     const firewall = new Firewall(scope, "firewall", cluster);
     const network = new Network(scope, "network", { cluster, firewall });
     const { machines } = new Hosts(scope, "hosts", { context, network });
+    markOwnership(scope, cluster);
     const { region } = openstackSettings.of(cluster);
     if (region !== undefined) placeInRegion(scope, region);
     return machines;

@@ -30,8 +30,6 @@ export function mayLoseVolume({ settings, disks }: Host): boolean {
   return !settings.protect || Object.values(settings.disks).includes("removed") || disks.some(isInstanceStore);
 }
 
-/** On everything that a cluster makes, so that what a killed deploy left behind can be found. */
-export const environmentTag = "muster:environment";
 /** The names of an instance's data volumes. */
 export const disksTag = "muster:disks";
 /** On a volume that holds nothing to keep, so that a backup policy can pass it by. */

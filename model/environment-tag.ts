@@ -1,0 +1,2 @@
+/** The tag whose value is the environment's name. `muster recover` takes only what carries it. */
+export const environmentTag = "muster:environment";
