@@ -18,6 +18,7 @@ export interface ScaleSet {
   singlePlacementGroup: boolean;
   virtualMachineProfile: {
     osProfile: OsProfile;
+    extensionProfile?: { extensions?: object[] };
     storageProfile: StorageProfile;
     networkProfile: {
       networkInterfaceConfigurations: { name: string; properties: { ipConfigurations: AddressConfiguration[] } }[];
@@ -143,7 +144,7 @@ export class ScaleSets {
 
   private prepare(set: Resource<ScaleSet>, previous?: Resource<ScaleSet>): void {
     const { properties } = set;
-    const { osProfile, storageProfile } = properties.virtualMachineProfile;
+    const { osProfile, storageProfile, extensionProfile } = properties.virtualMachineProfile;
     const capacity = set.sku?.capacity ?? 0;
     const limit = properties.singlePlacementGroup ? 100 : 1000;
     if (capacity > limit) refuse("InvalidParameter", `The capacity ${capacity} exceeds this set's limit of ${limit}.`);
@@ -161,6 +162,8 @@ export class ScaleSets {
     delete osProfile.customData;
     delete properties.additionalCapabilities;
     storageProfile.osDisk.diskSizeGB ??= 30;
+    // The provider's import relies on the list being there.
+    if (extensionProfile) extensionProfile.extensions ??= [];
     properties.uniqueId ??= randomUUID();
     properties.orchestrationMode = "Uniform";
   }

@@ -27,6 +27,7 @@ const device = v.nullable(v.object({ disk_id: v.nullish(v.number()), volume_id: 
 
 const configFields = v.object({
   label,
+  comments: v.optional(v.string()),
   kernel: v.optional(v.string(), "linode/latest-64bit"),
   root_device: v.optional(v.string(), "/dev/sda"),
   devices: v.record(v.pipe(v.string(), v.regex(/^sd[a-h]$/)), device),

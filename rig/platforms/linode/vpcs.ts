@@ -2,7 +2,7 @@ import * as v from "valibot";
 import { addressToNumber, numberToAddress } from "../../../model/values";
 import type { ApiRequest, ApiServer } from "../../api-server";
 import type { Account, Linode, Subnet, Vpc, VpcInterface } from "./account";
-import { bodyOf, found, labelOf, now, refuseIf, refuseTakenLabel } from "./protocol";
+import { bodyOf, found, labelOf, now, pageOf, refuseIf, refuseTakenLabel } from "./protocol";
 
 const label = labelOf(1, 64, /^(?!.*--)[a-zA-Z0-9-]+$/);
 
@@ -39,6 +39,8 @@ export function routeVpcs(api: ApiServer, account: Account): void {
   const times = { created: now(), updated: now() };
   const describe = (vpc: Vpc): object => ({ ...vpc, ...times, description: "", subnets: [...vpc.subnets.values()] });
 
+  api.route("GET", "/v4/vpcs", (request) => pageOf(request, [...account.vpcs.values()].map(describe)));
+  api.route("GET", "/v4/vpcs/:id/subnets", (request) => pageOf(request, vpcOf(request).subnets.values()));
   api.route("POST", "/v4/vpcs", (request) => {
     const wanted = bodyOf(request, v.object({ label, region: v.string() }));
     refuseTakenLabel(wanted.label, account.vpcs.values());

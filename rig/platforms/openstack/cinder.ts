@@ -90,7 +90,12 @@ export function serveCinder(route: Route, cloud: Cloud): void {
     status: 202,
     body: { volume: shown(cloud.startMaking(createVolume(cloud, bodyOf(request, "volume", newVolume)))) },
   }));
-  route("GET", "/volumes/detail", ({ query }) => ({ body: { volumes: cloud.volumes.matching(query).map(shown) } }));
+  route("GET", "/volumes/detail", ({ query }) => {
+    // The filter is a Python dictionary, such as {'team':'data'}.
+    const wanted = [...(query.get("metadata") ?? "").matchAll(/'([^']*)':\s*'([^']*)'/g)];
+    const matches = ({ metadata }: Volume): boolean => wanted.every(([, key = "", value]) => metadata[key] === value);
+    return { body: { volumes: cloud.volumes.matching(query, ["metadata"]).filter(matches).map(shown) } };
+  });
   route("GET", "/volumes/:id", (request) => {
     const volume = volumeIn(request);
     return { body: { volume: { ...shown(volume), ...(cloud.isBeingMade(volume) && { status: "creating" }) } } };

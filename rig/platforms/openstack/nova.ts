@@ -163,11 +163,17 @@ function serveKeyPairs(route: Route, cloud: Cloud): void {
 }
 
 function serveServerGroups(route: Route, cloud: Cloud): void {
-  const shown = ({ id, name, policy }: ServerGroup, request: ApiRequest): ApiReply => {
+  const described = ({ id, name, policy }: ServerGroup, request: ApiRequest): object => {
     const members = cloud.servers.all().flatMap((server) => (server.groupId === id ? server.id : []));
     const policyFields = microversion(request) >= 64 ? { policy, rules: {} } : { policies: [policy], metadata: {} };
-    return { body: { server_group: { id, name, members, ...policyFields } } };
+    return { id, name, members, ...policyFields };
   };
+  const shown = (group: ServerGroup, request: ApiRequest): ApiReply => ({
+    body: { server_group: described(group, request) },
+  });
+  route("GET", "/os-server-groups", (request) => ({
+    body: { server_groups: cloud.serverGroups.all().map((group) => described(group, request)) },
+  }));
   route("POST", "/os-server-groups", (request) => {
     const { name, policies } = bodyOf(request, "server_group", newServerGroup);
     const [policy] = policies;
