@@ -23,11 +23,15 @@ export async function deployFormat1(rig: Rig, stack = rig.name) {
   const swaps = placeholders(format1File(rig.name), rig.file.read()).sort(([a], [b]) => b.length - a.length);
   for (const [placeholder, value] of swaps) text = text.replaceAll(placeholder, value);
 
-  const json = JSON.parse(text);
+  // A host that does not answer then fails the test in two minutes, not ten.
+  const json = JSON.parse(text.replaceAll('"timeout": "600s"', '"timeout": "120s"'));
   const needed = json.terraform.required_providers;
   // The rig holds one version of each provider, which is today's.
   for (const name of Object.keys(needed)) needed[name] = (providerVersions as FileSettings)[name] ?? needed[name];
-  writeFileSync(join(rig.terraform.directory, "cdk.tf.json"), JSON.stringify(json));
+  writeFileSync(join(rig.terraform.directory, "cdk.tf.json"), JSON.stringify(json, null, 2));
+  // Format 1 let a bastion reboot under the connections to the hosts behind it.
+  const bastion = rig.file.read().ssh?.bastion?.pool;
+  if (bastion) await rig.terraform.run("apply", `-target=null_resource.${bastion}_1_ready`);
   await rig.terraform.run("apply");
   rig.synth();
 }

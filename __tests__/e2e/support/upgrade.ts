@@ -33,7 +33,7 @@ export function harmIn(rig: Rig, plan: Change[]): string[] {
   return summary(plan.filter((change) => isLost(change) || restarts(change)));
 }
 
-async function adoptMachine(rig: Rig, pool: string) {
+export async function adoptMachine(rig: Rig, pool: string) {
   const made = await rig.standIn.createMachine({ name: "veteran", diskSizeGiB: 10 });
   await rig.hosts.exec(made.machine.addresses[0]!, "mkfs.xfs /dev/rig*");
   const adopt = { id: made.machine.id, disks: { data: made.disk.id } };
