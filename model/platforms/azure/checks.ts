@@ -15,7 +15,8 @@ const limits = {
   members: 1000,
   setName: 58,
   name: 64,
-  tags: 50,
+  /** Azure takes 50, and one is Muster's own. */
+  tags: 49,
   // One of a security group's 1,000 rules is Muster's closing one.
   rules: 999,
   dataDiskGiB: 32_767,
@@ -152,7 +153,7 @@ function checkDisks(host: Host, report: Report): void {
 
 function checkTags(subject: Cluster | Host, report: Report): void {
   const tags = Object.entries(subject.settings.tags);
-  if (tags.length > limits.tags) report.error(subject, "tags", `Azure takes ${limits.tags} tags. Remove some.`);
+  if (tags.length > limits.tags) report.error(subject, "tags", `Azure has room for ${limits.tags} tags. Remove some.`);
   const seen = new Set<string>();
   for (const [key, value] of tags) {
     const fail = (message: string): void => report.error(subject, `tags.${key}`, message);
