@@ -1,5 +1,6 @@
 import { representatives, type Cluster } from "../../../model/cluster";
 import { folderPath, vsphereDiskSettings, vsphereSettings } from "../../../model/platforms/vsphere";
+import { storedNetwork, storedPath } from "../../../model/platforms/vsphere/names";
 
 /** The `inventory` of simulator/inventory.go. */
 export type Inventory = Readonly<Record<string, string | readonly string[]>>;
@@ -15,12 +16,12 @@ export function inventoriesOf(cluster: Cluster): Inventory[] {
     const folder = folderPath(cluster);
     return {
       datacenter: wanted.datacenter,
-      cluster: wanted.cluster,
+      cluster: storedPath(wanted.cluster),
       folder: wanted.existingFolder ? folder : folder.split("/").slice(0, -1).join("/"),
       datastores: present(wanted.datastore, ...host.disks.map((disk) => vsphereDiskSettings.of(disk).datastore)),
-      network: wanted.network,
+      network: storedNetwork(wanted.network),
       esxiHost: wanted.esxiHost ?? `esxi.${wanted.cluster}`,
-      resourcePool: wanted.resourcePool ?? "",
+      resourcePool: storedPath(wanted.resourcePool ?? ""),
       image: host.settings.image ?? "",
       library: wanted.library ?? "",
     };

@@ -30,6 +30,9 @@ const (
 	libraryFolder = "library-items"
 )
 
+// exactly turns a name into a pattern for the finder that matches only that name.
+var exactly = strings.NewReplacer("[", `\[`, "]", `\]`, "*", `\*`, "?", `\?`).Replace
+
 // provide makes whatever part of the inventory it has not made before.
 func (v *vcenter) provide(wanted inventory) bool {
 	v.once("datacenter", wanted.Datacenter, func() {
@@ -39,20 +42,20 @@ func (v *vcenter) provide(wanted inventory) bool {
 	v.once("cluster", wanted.Cluster, func() {
 		must(folders.HostFolder.CreateCluster(background, wanted.Cluster, types.ClusterConfigSpecEx{}))
 	})
-	cluster := must(finder.ClusterComputeResource(background, wanted.Cluster))
-	pool := must(finder.ResourcePool(background, path.Join(cluster.InventoryPath, "Resources")))
+	cluster := must(finder.ClusterComputeResource(background, exactly(wanted.Cluster)))
+	pool := must(finder.ResourcePool(background, exactly(path.Join(cluster.InventoryPath, "Resources"))))
 	v.once("host", wanted.EsxiHost, func() {
 		wait(cluster.AddHost(background, types.HostConnectSpec{HostName: wanted.EsxiHost}, true, nil, nil))
 	})
 	v.mountDatastores(wanted.Datastores)
-	if _, err := finder.Network(background, wanted.Network); err != nil {
+	if _, err := finder.Network(background, exactly(wanted.Network)); err != nil {
 		system := must(must(cluster.Hosts(background))[0].ConfigManager().NetworkSystem(background))
 		check(system.AddPortGroup(background, types.HostPortGroupSpec{Name: wanted.Network, VswitchName: "vSwitch0"}))
 	}
 	for name := range strings.FieldsFuncSeq(wanted.ResourcePool, func(r rune) bool { return r == '/' }) {
 		inside := path.Join(pool.InventoryPath, name)
 		v.once("pool", inside, func() { must(pool.Create(background, name, types.DefaultResourceConfigSpec())) })
-		pool = must(finder.ResourcePool(background, inside))
+		pool = must(finder.ResourcePool(background, exactly(inside)))
 	}
 	v.folder(path.Clean(wanted.Folder))
 	if wanted.Library != "" {
@@ -81,7 +84,7 @@ func (v *vcenter) mountDatastores(names []string) {
 // republish gives a template's name to a new one, as a nightly image build does.
 func (v *vcenter) republish(wanted inventory) bool {
 	finder, _ := v.datacenter()
-	wait(must(finder.VirtualMachine(background, wanted.Image)).Rename(background, "older-"+uuid.NewString()))
+	wait(must(finder.VirtualMachine(background, exactly(wanted.Image))).Rename(background, "older-"+uuid.NewString()))
 	v.createTemplate(wanted)
 	return true
 }
@@ -100,7 +103,7 @@ func (v *vcenter) publish(wanted inventory) {
 	libraryName, image := wanted.Library, wanted.Image
 	finder, folders := v.datacenter()
 	libraries := library.NewManager(v.rest)
-	datastore := must(finder.Datastore(background, wanted.Datastores[0])).Reference().Value
+	datastore := must(finder.Datastore(background, exactly(wanted.Datastores[0]))).Reference().Value
 	v.once("library", libraryName, func() {
 		storage := []library.StorageBacking{{DatastoreID: datastore, Type: "DATASTORE"}}
 		must(libraries.CreateLibrary(background, library.Library{Name: libraryName, Type: "LOCAL", Storage: storage}))
@@ -121,8 +124,8 @@ func (v *vcenter) publish(wanted inventory) {
 // createBareMachine makes a stopped machine with one network card and a thin disk of each given size.
 func (v *vcenter) createBareMachine(wanted inventory, folder *object.Folder, name string, disksGiB ...int64) *object.VirtualMachine {
 	finder, _ := v.datacenter()
-	datastore := must(finder.Datastore(background, wanted.Datastores[0]))
-	network := must(must(finder.Network(background, wanted.Network)).EthernetCardBackingInfo(background))
+	datastore := must(finder.Datastore(background, exactly(wanted.Datastores[0])))
+	network := must(must(finder.Network(background, exactly(wanted.Network))).EthernetCardBackingInfo(background))
 
 	devices := object.VirtualDeviceList{}
 	controller := must(devices.CreateSCSIController("pvscsi"))
@@ -141,7 +144,7 @@ func (v *vcenter) createBareMachine(wanted inventory, folder *object.Folder, nam
 		Files:        &types.VirtualMachineFileInfo{VmPathName: datastore.Path("")},
 		DeviceChange: must(devices.ConfigSpec(types.VirtualDeviceConfigSpecOperationAdd)),
 	}
-	pool := must(must(finder.ClusterComputeResource(background, wanted.Cluster)).ResourcePool(background))
+	pool := must(must(finder.ClusterComputeResource(background, exactly(wanted.Cluster))).ResourcePool(background))
 	created := wait(folder.CreateVM(background, spec, pool, nil)).Result.(mo.Reference)
 	return object.NewVirtualMachine(v.soap.Client, created.Reference())
 }
@@ -153,11 +156,11 @@ func (v *vcenter) folder(relative string) *object.Folder {
 		return folders.VmFolder
 	}
 	absolute := path.Join(folders.VmFolder.InventoryPath, relative)
-	if _, err := finder.Folder(background, absolute); err != nil {
+	if _, err := finder.Folder(background, exactly(absolute)); err != nil {
 		made := must(v.folder(path.Dir(relative)).CreateFolder(background, path.Base(relative)))
 		v.provided["folder "+made.Reference().Value] = true
 	}
-	return must(finder.Folder(background, absolute))
+	return must(finder.Folder(background, exactly(absolute)))
 }
 
 func (v *vcenter) datacenter() (*find.Finder, *object.DatacenterFolders) {
