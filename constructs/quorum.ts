@@ -1,5 +1,5 @@
 import { Construct } from "constructs";
-import type { Cluster, Host } from "../model/cluster";
+import type { Cluster, Disk, Host } from "../model/cluster";
 import { disksThatStop, quorumRefusal, quorumsOf } from "../model/quorum";
 import { builderOf } from "./builders";
 import { countDepartures, isNow, planTime } from "./departures";
@@ -68,10 +68,12 @@ export class Quorums extends Construct {
     const isNew = (made: TerraformData): string => isNow(`${addressOf(made)}.input`);
 
     // Made anew when the machine is restarted or replaced. Until the host is ready again, it counts as down.
-    const attributes = ["id", ...(cluster.platform.isSet?.(host.pool) ? [] : builderOf(cluster).restartsFor)];
+    const isInSet = cluster.platform.isSet?.(host.pool);
+    const attributes = ["id", ...(isInSet ? [] : builderOf(cluster).restartsFor)];
     const disturbed = record(
       "disturbed_at",
-      undefined,
+      // Turning lone hosts into a set, or back, deletes one resource and makes another, which is no replacement.
+      isInSet ? "set" : undefined,
       attributes.map((attribute) => `${addressOf(resource)}.${attribute}`),
     );
     // The trigger always comes to "". It is unknown, and so replaces this record, only where a plan makes a machine
@@ -80,11 +82,20 @@ export class Quorums extends Construct {
     const live = record("live_since", interpolate(whileMachineExists));
 
     const isLive = [`!${isNew(live)}`, ...[inherit(host, disturbed) ?? []].flat()].join(" || ");
-    const reasons = [isNew(disturbed)];
-    if (cluster.platform.stopsToDetach) {
-      const disks = disksThatStop(cluster, host).map((disk) => disk.id);
-      reasons.push(`${countDepartures(this, `guards_${host.id}__disks`, disks, readyWhen(host))} > 0`);
-    }
-    return `(${isLive}) && (${reasons.join(" || ")})`;
+    return `(${isLive}) && (${[isNew(disturbed), ...this.stopsForDisks(host)].join(" || ")})`;
+  }
+
+  /** Bare expressions for the changes to a host's disks that stop it, none of which shows on its machine. */
+  private stopsForDisks(host: Host): string[] {
+    const { cluster, readyWhen } = this.props;
+    const { stopsToDetach, growsLiveWithin } = cluster.platform;
+    const departed = (what: string, names: readonly string[]): string =>
+      countDepartures(this, `guards_${host.id}__${what}`, names, readyWhen(host));
+    const idsOf = (disks: readonly Disk[]): string[] => disks.map(({ id }) => id);
+    const stops = stopsToDetach ? [`${departed("disks", idsOf(disksThatStop(cluster, host)))} > 0`] : [];
+    if (!growsLiveWithin || host.disks.length === 0 || cluster.platform.isSet?.(host.pool)) return stops;
+    // A disk that leaves its range of sizes, and not the host, has grown out of it.
+    const ranges = host.disks.map((disk) => `${disk.id}_${growsLiveWithin(host, disk)}`);
+    return [...stops, `${departed("disk_sizes", ranges)} > ${departed("all_disks", idsOf(host.disks))}`];
   }
 }

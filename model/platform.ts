@@ -33,6 +33,8 @@ export interface Platform {
   warnings?(before: Cluster, after: Cluster): string[];
   /** Whether the host is stopped to take this disk off it. */
   stopsToDetach?(disk: Disk): boolean;
+  /** A word for the range of sizes within which a disk grows under its running host. To leave it, the host is stopped. */
+  growsLiveWithin?(host: Host, disk: Disk): string;
   /** Settings outside `disks` that also update a host's data disks in place, such as `tags`. */
   readonly settingsOnDisks?: readonly string[];
   /** The environment variables from which the provider reads its credentials. */

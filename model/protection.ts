@@ -4,7 +4,10 @@ import type { Cluster, Host } from "./cluster";
 export interface Protection {
   /** False when the file lifts protection everywhere. */
   readonly enforced: boolean;
-  /** While the top of the file protects, one of these that leaves without being released stops the plan. */
+  /**
+   * While the top of the file protects, one of these that leaves without being released stops the plan. While it does
+   * not, they are all that it could protect, so that protection holds from the very deploy that puts it back.
+   */
   readonly guarded: readonly string[];
   /** Those whose own pool or host says `protect: true`. The same holds for them while the top says `false`. */
   readonly guardedByName: readonly string[];
@@ -16,8 +19,13 @@ function diskKeys({ id, settings }: Host): string[] {
   return Object.keys(settings.disks).map((name) => `${id}_${name}`);
 }
 
-function guardedKeys(host: Host): string[] {
+export function guardedKeys(host: Host): string[] {
   return [host, ...host.disks].filter(({ guarded }) => guarded).map(({ id }) => id);
+}
+
+function guardableKeys({ profile }: Cluster, { id, settings, roles, disks }: Host): string[] {
+  const isStateful = settings.stateful ?? roles.some((role) => profile.roles?.[role]?.stateful);
+  return [...(isStateful ? [id] : []), ...disks.filter((disk) => !disk.settings.scratch).map((disk) => disk.id)];
 }
 
 function releasedKeys(host: Host): string[] {
@@ -30,10 +38,10 @@ function releasedKeys(host: Host): string[] {
  * Turning lone hosts into a set, or back, deletes them all while their keys stay the same.
  * So a pool with anything to guard also has a key that says which of the two it is.
  */
-function keysOf({ platform }: Cluster, hosts: readonly Host[]): string[] {
-  const pools = new Set(hosts.filter((host) => platform.isSet && guardedKeys(host).length > 0).map(({ pool }) => pool));
+function withKinds({ platform, hosts }: Cluster, keysOf: (host: Host) => string[]): string[] {
+  const pools = new Set(hosts.filter((host) => platform.isSet && keysOf(host).length > 0).map(({ pool }) => pool));
   const kinds = [...pools].map((pool) => `${pool.name}_${platform.isSet?.(pool) ? "set" : "hosts"}`);
-  return [...hosts.flatMap(guardedKeys), ...kinds];
+  return [...hosts.flatMap(keysOf), ...kinds];
 }
 
 export function protectionOf(cluster: Cluster): Protection {
@@ -44,11 +52,8 @@ export function protectionOf(cluster: Cluster): Protection {
     .flatMap(({ name }) => [`${name}_set`, `${name}_hosts`]);
   return {
     enforced: settings.protect || hosts.some((host) => host.settings.protect),
-    guarded: keysOf(cluster, hosts),
-    guardedByName: keysOf(
-      cluster,
-      hosts.filter((host) => "protectedByName" in host && host.protectedByName),
-    ),
+    guarded: withKinds(cluster, (host) => (settings.protect ? guardedKeys(host) : guardableKeys(cluster, host))),
+    guardedByName: withKinds(cluster, (host) => (host.protectedByName ? guardedKeys(host) : [])),
     released: [...retired, ...hosts.flatMap(releasedKeys), ...unguardedKinds],
   };
 }

@@ -28,21 +28,27 @@ const impliedEverywhere: Implied = {
   name: (_, host) => host.name,
 };
 
+/** Only for a disk's setting, which is compared only where both versions have that disk. */
+function diskNamed({ disks }: Host, name: string | undefined): Disk {
+  return disks.find((disk) => disk.name === name) as Disk;
+}
+
 /** The value that a setting comes to for a host, whether the file spells it out or not. */
 function effectiveValue(cluster: Cluster, host: Host, { declared, setting, disk }: Difference): unknown {
   // A list of roles and a mapping can say the same.
   if (declared === "roles") return host.roles.toSorted();
   const implied = cluster.platform.implied?.[declared] ?? impliedEverywhere[declared];
-  const ownDisk = host.disks.find(({ name }) => name === disk) as Disk;
-  return valueAt(host.settings, setting.split(".")) ?? implied?.(cluster, host, ownDisk);
+  return valueAt(host.settings, setting.split(".")) ?? implied?.(cluster, host, diskNamed(host, disk));
 }
 
 export function declaredEffect(platform: Platform, setting: string, common: Effect): Effect {
   return platform.effects?.[setting] ?? common;
 }
 
-function effectOn(cluster: Cluster, change: SettingChange, declared: Effect): Effect {
+function effectOn(cluster: Cluster, change: SettingChange, declared: Effect, disk: string | undefined): Effect {
   const { setting, before, after } = change;
+  const rangeOf = (host: Host): string | undefined => cluster.platform.growsLiveWithin?.(host, diskNamed(host, disk));
+  if (setting === "disks.*.sizeGiB" && rangeOf(before) !== rangeOf(after)) return "restart";
   if (carriedByReadiness.includes(setting) && !after.settings.readiness) return "nothing";
   if (setting === "rerunSteps" && after.settings.rerunSteps > before.settings.rerunSteps) {
     return stepsOf(cluster, after).some(({ reboot }) => reboot) ? "restart" : declared;
@@ -92,7 +98,7 @@ export function settingsComparer(before: Cluster, after: Cluster): (before: Host
       return {
         setting,
         disk: carriedByReadiness.includes(declared) ? undefined : disk,
-        effect: effectOn(after, change, acting?.effect ?? effect),
+        effect: effectOn(after, change, acting?.effect ?? effect, disk),
       };
     });
   };

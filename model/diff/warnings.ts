@@ -1,12 +1,12 @@
 import { stateLocation } from "../backend";
 import type { Cluster, Host } from "../cluster";
-import { protectionOf } from "../protection";
+import { guardedKeys, protectionOf } from "../protection";
 
 const namesShown = 5;
 
 /** What was guarded, is still there, and is guarded no longer. */
 function liftedWarnings(before: Cluster, after: Cluster): string[] {
-  const wasGuarded = new Set(protectionOf(before).guarded);
+  const wasGuarded = new Set(before.hosts.flatMap(guardedKeys));
   const released = new Set(protectionOf(after).released);
   const lifted = after.hosts
     .flatMap((host) => [host, ...host.disks.map(({ id, name }) => ({ id, name: `the disk ${name} of ${host.name}` }))])

@@ -60,6 +60,9 @@ describe("the guard", () => {
       /guards_web_1_data__/,
     ));
 
+  it("covers a deletion in the very deploy that puts protection back", () =>
+    expectRefusal((file) => ((file.protect = true), delete file.pools.web), /guards_data__\w+\["web_1_data"\]/));
+
   it("covers a rebuild in the very deploy that first calls the host stateful", () =>
     expectRefusal(
       ({ pools }) => (pools.db.hosts = { 1: { stateful: true, generation: 1 } }),

@@ -5,6 +5,7 @@ import { settingsSchema } from "../../../model/schema";
 import { listSettings } from "../../../model/setting";
 import type { FileSettings } from "../../../rig/environment-file";
 import { clusterOf, faultsOf } from "../../support/clusters";
+import { publicKeyLines } from "../../support/keys";
 import { expectDiffAgreesWithPlan, type PlanReading } from "./agreement";
 import { describeOn, useRig, withEdit } from "./rig";
 
@@ -28,7 +29,6 @@ export interface EffectsTest extends PlanReading {
 
 /** Stands for the rig's login key, which a list of keys must keep. */
 const ownKey = "OWN KEY";
-const otherKey = "ssh-ed25519 AAAAC3NzaC1lZDI1NTE5AAAAIAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAB";
 
 function commonRows(file: FileSettings, name: string): Record<string, Row | Row[]> {
   const pool = (patch: object) => ({ pools: { [name]: patch } });
@@ -51,16 +51,18 @@ function commonRows(file: FileSettings, name: string): Record<string, Row | Row[
     "disks.*.filesystem": disk({ filesystem: "xfs" }),
     "disks.*.scratch": disk({ scratch: true }),
     "ssh.user": pool({ ssh: { user: "other" } }),
-    "ssh.allowFrom": { ssh: { allowFrom: ["198.51.100.0/24"] } },
-    "ssh.publicKeys": { ssh: { publicKeys: [ownKey, otherKey] } },
+    "ssh.allowFrom": { ssh: { allowFrom: ["198.18.5.0/24"] } },
+    "ssh.publicKeys": { ssh: { publicKeys: [ownKey, publicKeyLines.ed25519] } },
     "ssh.privateKeyFile": { ssh: { privateKeyFile: "~/.ssh/../.ssh/id_ed25519" } },
+    "ssh.hostKey": host({ ssh: { hostKey: publicKeyLines.ecdsa } }),
+    "ssh.bastion.hostKey": { ssh: { bastion: { host: "jump.example.org", hostKey: publicKeyLines.ecdsa } } },
     "ssh.agent": { ssh: { agent: true } },
     "ssh.address": pool({ ssh: { address: "private" } }),
     "ssh.timeoutSeconds": { ssh: { timeoutSeconds: 99 } },
     "ssh.bastion.host": { ssh: { bastion: { host: "jump.example.org" } } },
     "ssh.bastion.user": { ssh: { bastion: { user: "jumper" } } },
     "ssh.bastion.port": { ssh: { bastion: { port: 2222 } } },
-    "ssh.bastion.pool": { ssh: { bastion: { pool: name } } },
+    "ssh.bastion.pool": { ssh: { bastion: { pool: name }, allowFrom: ["198.18.4.0/24", "10.0.0.0/8"] } },
     "firewall.allowFrom": { firewall: { allowFrom: ["198.51.100.0/24"] } },
     "firewall.rules": { firewall: { rules: [{ ports: [8080], from: ["198.51.100.0/24"], pools: [name] }] } },
     cloudInit: pool({ cloudInit: { packages: ["jq"] } }),

@@ -1,4 +1,4 @@
-import type { Host } from "../../cluster";
+import type { Disk, Host } from "../../cluster";
 import type { Implied, Platform, SettingChange } from "../../platform";
 import type { Effect } from "../../setting";
 import { checkAzure } from "./checks";
@@ -74,6 +74,14 @@ function refusals(before: Host, after: Host): string[] {
   });
 }
 
+/** The provider stops a lone VM to grow a disk to 4 TiB or beyond, and an old size of VM for any growth. */
+function growsLiveWithin({ pool, settings: { size = "" } }: Host, disk: Disk): string {
+  const { sizeGiB } = disk.settings;
+  if (isScaleSet(pool)) return "any";
+  if (!traitsOf(size).premiumDisks && !/_v[4-9]/.test(size)) return `only_${sizeGiB}`;
+  return sizeGiB < 4096 || /^(?:PremiumV2|UltraSSD)_/.test(dataDiskType(disk)) ? "small" : "large";
+}
+
 export const azure: Platform = {
   name: "azure",
   settings: azureSettings,
@@ -81,6 +89,7 @@ export const azure: Platform = {
   effectOf,
   implied,
   refusals,
+  growsLiveWithin,
   settingsOnDisks: ["tags"],
   credentials: ["ARM_SUBSCRIPTION_ID", "ARM_TENANT_ID", "ARM_CLIENT_ID", "ARM_CLIENT_SECRET"],
   // Resource Manager allows a burst of 200 writes and 250 reads, and each operation makes a few of them.
