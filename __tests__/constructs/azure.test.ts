@@ -82,7 +82,11 @@ it("leaves the LUNs of later disks alone when one is removed", () => {
 it("manages no part of an existing group, network or subnet", () => {
   const azure = { resourceGroup: existing("rg"), network: existing("net"), subnet: existing("hosts") };
   const types = Object.keys(synth(azureLab({ azure })).resource).filter((type) => type.startsWith("azurerm_"));
-  expect(types).toEqual(["azurerm_linux_virtual_machine_scale_set", "azurerm_network_security_group"]);
+  expect(types).toEqual([
+    "azurerm_application_security_group",
+    "azurerm_linux_virtual_machine_scale_set",
+    "azurerm_network_security_group",
+  ]);
 });
 
 it("rebuilds an adopted VM on the interface that it had", () => {
@@ -101,4 +105,16 @@ it("grows the JSON in step with a set's members", () => {
     JSON.stringify(synth(example("azure-muchos", { pools: { worker: { count } } }))).length;
   const [small, medium, large] = [size(100), size(200), size(300)];
   expect((large - medium) / (medium - small)).toBeCloseTo(1, 1);
+});
+
+it("keeps an existing subnet's neighbours out with rules that do not grow with the cluster", () => {
+  const existing = (name: string) => ({ name, existing: true });
+  const azure = { resourceGroup: existing("rg"), network: existing("net"), subnet: existing("hosts") };
+  const rulesFor = (count: number) => {
+    const pools = { web: { count }, db: { count, azure: { scaleSet: false } } };
+    const { resource, locals } = synth(azureLab({ azure, pools }));
+    return JSON.stringify([resource.azurerm_network_security_group, locals.members_by_address]);
+  };
+  expect(rulesFor(2)).toContain("azurerm_application_security_group.cluster.id");
+  expect(rulesFor(30)).toBe(rulesFor(2));
 });

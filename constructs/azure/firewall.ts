@@ -2,11 +2,15 @@ import {
   NetworkSecurityGroup,
   type NetworkSecurityGroupSecurityRule,
 } from "@cdktf/provider-azurerm/lib/network-security-group";
+import { Token } from "cdktf";
 import { Construct } from "constructs";
 import type { Cluster, Pool } from "../../model/cluster";
 import { firewallRules, formatPorts, type Rule } from "../../model/firewall";
+import { securityGroupName } from "../../model/platforms/azure/layout";
+import { azureSettings } from "../../model/platforms/azure/settings";
 import { once, pin } from "../elements";
 import { literal } from "../text";
+import { Membership } from "./membership";
 import type { Network } from "./network";
 
 export interface FirewallProps {
@@ -44,15 +48,17 @@ const closingRule: NetworkSecurityGroupSecurityRule = {
 
 /** A security group for each pool. Its rules are inline, so that they change in one step. */
 export class Firewall extends Construct {
+  /** Only in an existing subnet. One that Muster made holds nothing but the cluster, so its range names the members. */
+  readonly membership: Membership | undefined;
   private readonly rules: Rule[];
   private readonly group = once((pool) => {
     const { cluster, network } = this.props;
-    const rules = this.rules.filter((rule) => (rule.pool ?? pool) === pool);
+    const rules = this.rules.filter((rule) => (rule.pool ?? pool) === pool).flatMap((rule) => this.allow(rule));
     return pin(
       new NetworkSecurityGroup(this, `pool_${pool}`, {
         ...network.placement,
-        name: `${cluster.name}-${pool}-nsg`,
-        securityRule: [...rules.map((rule, index) => this.allow(rule, index)), closingRule],
+        name: securityGroupName(cluster, pool),
+        securityRule: [...rules.map((rule, index) => ({ ...rule, priority: priorities.first + index })), closingRule],
         tags: literal(cluster.settings.tags),
       }),
     );
@@ -65,22 +71,32 @@ export class Firewall extends Construct {
   ) {
     super(scope, id);
     this.rules = firewallRules(props.cluster);
+    this.membership = azureSettings.of(props.cluster).subnet.existing
+      ? new Membership(this, "membership", props)
+      : undefined;
   }
 
   groupOf(pool: Pool): NetworkSecurityGroup {
     return this.group(pool.name);
   }
 
-  private allow(rule: Rule, index: number): NetworkSecurityGroupSecurityRule {
-    return {
+  private allow(rule: Rule): NetworkSecurityGroupSecurityRule[] {
+    const { membership } = this;
+    const allowed = {
       ...inbound,
       name: rule.id,
       description: literal(rule.purpose),
-      priority: priorities.first + index,
       access: "Allow",
       protocol: protocols[rule.protocol],
-      sourceAddressPrefix: rule.source === "cluster" ? this.props.network.subnetRange : rule.source,
+      sourceAddressPrefix: "",
       destinationPortRange: rule.ports ? formatPorts(rule) : "*",
     };
+    if (rule.source !== "cluster") return [{ ...allowed, sourceAddressPrefix: rule.source }];
+    if (!membership) return [{ ...allowed, sourceAddressPrefix: this.props.network.subnetRange }];
+    // One rule cannot name both a group and addresses.
+    return [
+      { ...allowed, sourceApplicationSecurityGroupIds: [membership.group.id] },
+      { ...allowed, name: `${rule.id}_listed`, sourceAddressPrefixes: Token.asList(membership.addresses) },
+    ];
   }
 }

@@ -31,6 +31,8 @@ interface Connection {
   readonly networkInterface: NetworkInterface;
   readonly publicIp: PublicIp | undefined;
   readonly filter: TerraformResource;
+  /** What must be in place before the VM boots. */
+  readonly prerequisites: TerraformResource[];
 }
 
 /** A pool of lone VMs. Each one's interface, addresses and data disks outlive a rebuild. */
@@ -52,8 +54,10 @@ export class Hosts extends Construct {
   }
 
   private make(host: Host): Machine {
-    const { networkInterface, publicIp, filter } = this.connect(host);
-    const machine = this.virtualMachine(host, networkInterface.id, [filter], [`${addressOf(networkInterface)}.id`]);
+    const { networkInterface, publicIp, filter, prerequisites } = this.connect(host);
+    const machine = this.virtualMachine(host, networkInterface.id, prerequisites, [
+      `${addressOf(networkInterface)}.id`,
+    ]);
     return {
       ...this.describe(host, machine),
       privateAddress: networkInterface.privateIpAddress,
@@ -66,6 +70,7 @@ export class Hosts extends Construct {
     const usualInterface = `${adoptedId.replace("Compute/virtualMachines", "Network/networkInterfaces")}-nic`;
     const machine = this.virtualMachine(host, azureSettings.of(host).adoptInterface ?? usualInterface, [], []);
     importAs(machine, adoptedId);
+    this.props.firewall.membership?.list(`${addressOf(machine)}.private_ip_addresses`);
     // A rebuilt VM has the same resource id, but another VM id.
     const original = remember(this, `${host.id}_adopted`, machine.virtualMachineId);
     return {
@@ -127,7 +132,8 @@ export class Hosts extends Construct {
         networkSecurityGroupId: firewall.groupOf(host.pool).id,
       }),
     );
-    return { networkInterface, publicIp, filter };
+    const joined = firewall.membership?.joinInterface(host, networkInterface) ?? [];
+    return { networkInterface, publicIp, filter, prerequisites: [filter, ...joined] };
   }
 
   private virtualMachine(

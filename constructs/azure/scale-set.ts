@@ -52,13 +52,14 @@ export class ScaleSet extends Construct {
     this.resource = this.scaleSet();
     const before = this.listBefore(`${id}_before`);
     const after = this.list(`${id}_after`, this.resource.resourceGroupName, this.resource.name);
-    const members = new Members(this, "members", {
+    const members = new Members(this, `${id}_members`, {
       cluster: context.cluster,
       pool,
       set: addressOf(this.resource),
       before,
       after,
     });
+    if (this.adoptedId) props.firewall.membership?.list(`${after}[*].private_ip_address`);
     const original = this.adoptedId && this.adopt(this.adoptedId, before);
     const reachableAfter = [members.gate, ...(this.adoptedId ? [] : this.awaitDisks(after))];
 
@@ -126,11 +127,12 @@ export class ScaleSet extends Construct {
     const { pool, network, firewall } = this.props;
     const primary = { name: "primary", primary: true };
     const publicIpAddress = wantsPublicAddress(this.model) ? [{ name: "public" }] : undefined;
+    const applicationSecurityGroupIds = this.adoptedId ? undefined : firewall.membership?.joinSet(pool);
     return {
       ...primary,
       enableAcceleratedNetworking: hasAcceleratedNetworking(this.model),
       networkSecurityGroupId: this.adoptedId ? undefined : firewall.groupOf(pool).id,
-      ipConfiguration: [{ ...primary, subnetId: network.subnet.id, publicIpAddress }],
+      ipConfiguration: [{ ...primary, subnetId: network.subnet.id, publicIpAddress, applicationSecurityGroupIds }],
     };
   }
 

@@ -181,7 +181,11 @@ function checkAdoption(host: Host, report: Report): void {
 export function checkAzure(cluster: Cluster, report: Report): void {
   checkNetwork(cluster, report);
   checkTags(cluster, report);
-  const rules = firewallRules(cluster);
+  // In an existing subnet, each rule for the cluster's members takes two.
+  const isShared = azureSettings.of(cluster).subnet.existing;
+  const rules = firewallRules(cluster).flatMap((rule) =>
+    isShared && rule.source === "cluster" ? [rule, rule] : [rule],
+  );
   for (const pool of cluster.pools) {
     if (isScaleSet(pool)) checkScaleSet(cluster, pool, report);
     else checkLonePool(pool, report);

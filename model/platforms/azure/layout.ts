@@ -24,6 +24,10 @@ export function namesOf(cluster: Cluster): Record<"group" | "networkGroup" | "ne
   };
 }
 
+export function securityGroupName(cluster: Cluster, pool: string): string {
+  return `${cluster.name}-${pool}-nsg`;
+}
+
 function isBastionPool(pool: Pool): boolean {
   return pool.name === pool.settings.ssh.bastion.pool;
 }

@@ -30,5 +30,14 @@ export function serveResources(api: ApiServer, store: Store, beforeRead: () => v
   api.route("GET", `${groupRoute}/resources`, (request) =>
     page(api, request, store.inside(request.path.replace(/\/resources$/, ""))),
   );
+  api.route("GET", "/subscriptions/:subscription/resources", (request) => {
+    const [, name, type] =
+      /^name eq '(.+)' and resourceType eq '.+\/(\w+)'$/.exec(request.query.get("$filter") ?? "") ?? [];
+    return page(
+      api,
+      request,
+      store.all(type).filter((each) => each.name.toLowerCase() === name?.toLowerCase()),
+    );
+  });
   api.route("GET", operationPath, () => ({ body: { status: "Succeeded" } }));
 }
