@@ -1,4 +1,4 @@
-import { example, synth } from "../support/clusters";
+import { example, lab, synth } from "../support/clusters";
 
 const stack = (...edits: object[]) => synth(example("openstack-kubernetes", ...edits));
 const resources = (...edits: object[]) => stack(...edits).resource;
@@ -157,4 +157,14 @@ describe("adoption", () => {
     expect(volumes({})).not.toContain("node_1_boot_volume");
     expect(volumes({ generation: 1 })).toContain("node_1_boot_volume");
   });
+});
+
+it.each([
+  ["m1.small", { name: "m1.small" }],
+  ["42", { flavor_id: "42" }],
+  ["0f8fad5b-d9cb-469f-a165-70867728950e", { flavor_id: "0f8fad5b-d9cb-469f-a165-70867728950e" }],
+  ["id:general1-4", { flavor_id: "general1-4" }],
+  ["name:4", { name: "4" }],
+])("looks the size %s up as %j", (size, key) => {
+  expect(Object.values(synth(lab({ size })).data.openstack_compute_flavor_v2)).toEqual([key]);
 });

@@ -1,6 +1,6 @@
 import { Construct } from "constructs";
 import type { Host, Pool } from "../../model/cluster";
-import { keepsPresentName, openstackSettings, serverName } from "../../model/platforms/openstack";
+import { flavorOf, keepsPresentName, openstackSettings, serverName } from "../../model/platforms/openstack";
 import { ComputeInstanceV2 } from "../../providers/openstack/compute-instance-v2";
 import { ComputeKeypairV2 } from "../../providers/openstack/compute-keypair-v2";
 import { ComputeServergroupV2 } from "../../providers/openstack/compute-servergroup-v2";
@@ -38,13 +38,17 @@ export class Hosts extends Construct {
   readonly machines: Machine[];
   readonly keyPair: ComputeKeypairV2;
   private readonly disks: Disks;
+  /** Apart, because `flavor_1` is also the first host of a pool of that name. */
+  private readonly flavors = new Construct(this, "flavors");
   /**
    * Looked up so that a flavor that is gone stops the plan. The provider would delete every server of that flavor,
    * and only then find that it cannot make them again.
    */
-  private readonly flavorName = once(
-    (name, index) => pin(new DataOpenstackComputeFlavorV2(this, `flavor_${index + 1}`, { name: literal(name) })).name,
-  );
+  private readonly flavorName = once((size, index) => {
+    const flavor = flavorOf(size);
+    const key = literal("id" in flavor ? { flavorId: flavor.id } : flavor);
+    return pin(new DataOpenstackComputeFlavorV2(this.flavors, `flavor_${index + 1}`, key)).name;
+  });
 
   constructor(
     scope: Construct,

@@ -5,9 +5,10 @@ import type { Report } from "../report";
 import { anywhere, group, hostOnly, section, setting, topOnly, topOrPool, type Effect } from "../setting";
 import { flag, isUuid, matching, text } from "../values";
 
+export const defaultBootGiB = 20;
 const maxNameLength = 255;
-/** Nova's default quota. */
-const maxMetadataItems = 128;
+/** Nova's default quota, less the one that records the host's login. */
+const maxMetadataItems = 127;
 /** Nova names virtio disks /dev/vda to /dev/vdz, and the first is the boot volume. */
 const maxDataDisks = 25;
 const uuid = "[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}";
@@ -78,6 +79,13 @@ export function serverName(cluster: Cluster, host: Host): string {
   return host.settings.domain ? host.fqdn : qualifiedName(cluster, host);
 }
 
+/** An operator may give a flavor any text for its id, and the provider cannot look for both. A prefix settles a doubt. */
+export function flavorOf(size: string): { readonly id: string } | { readonly name: string } {
+  const [, kind, value = size] = /^(id|name):\s*(.+)$/.exec(size) ?? [];
+  const isId = kind ? kind === "id" : isUuid(value) || /^\d+$/.test(value);
+  return isId ? { id: value } : { name: value };
+}
+
 export function keepsPresentName(host: Host): boolean {
   return isAsAdopted(host) && host.settings.name === undefined;
 }
@@ -87,6 +95,8 @@ function checkTags(host: Host, report: Report): void {
   if (tags.length > maxMetadataItems)
     report.error(host, "tags", `a server takes ${maxMetadataItems} tags, and this has ${tags.length}. Remove some.`);
   for (const [key, value] of tags) {
+    if (/^muster:/i.test(key))
+      report.error(host, `tags.${key}`, "is a key that Muster keeps for itself. Choose another.");
     if (/^[\w:. -]{1,255}$/.test(key) && value.length <= maxNameLength) continue;
     const rule = `keys of letters, digits, spaces and _ : . -, and at most ${maxNameLength} characters in a key or a value`;
     report.error(host, `tags.${key}`, `is not valid as server metadata. Write ${rule}.`);
@@ -124,7 +134,7 @@ function checkHost(cluster: Cluster, host: Host, report: Report): void {
   const { image, size } = host.settings;
   const { floatingIpPool = "" } = openstackSettings.of(host);
   if (image === undefined) report.error(host, "image", "is missing. Give an image's name or id.");
-  if (size === undefined) report.error(host, "size", "is missing. Give a flavor's name, such as m1.large.");
+  if (size === undefined) report.error(host, "size", "is missing. Give a flavor's name or id, such as m1.large.");
   if (isUuid(floatingIpPool))
     report.error(host, "openstack.floatingIpPool", "the provider finds this network only by name. Write its name.");
   if (host.disks.length > maxDataDisks)
@@ -156,6 +166,7 @@ export const openstack: Platform = {
   settings: openstackSettings,
   effects: { domain: "in-place", name: "in-place" },
   effectOf,
+  implied: { "rootDisk.sizeGiB": () => defaultBootGiB },
   credentials: ["OS_AUTH_URL", "OS_APPLICATION_CREDENTIAL_ID", "OS_APPLICATION_CREDENTIAL_SECRET"],
   maxParallelism: 256,
   // Nova allows 65,535 characters after base64.

@@ -9,7 +9,8 @@ const manyOf = (count: number, value: unknown) =>
 
 it.each([
   ["a tag that Nova refuses", { tags: { "a/b": "x" } }, /tags\.a\/b: is not valid as server metadata/],
-  ["too many tags", { tags: manyOf(129, "x") }, /tags: a server takes 128 tags/],
+  ["too many tags", { tags: manyOf(128, "x") }, /tags: a server takes 127 tags/],
+  ["a tag of Muster's own", { tags: { "muster:login": "x" } }, /Muster keeps for itself/],
   ["too many disks", { disks: manyOf(26, { sizeGiB: 1 }) }, /disks: a server takes 25 data disks/],
   ["a key pair name that Nova refuses", { openstack: { keyPairName: "a.b" } }, /keyPairName: "a.b" is not valid/],
   ["a floating IP pool given by id", { openstack: { floatingIpPool: id } }, /floatingIpPool: .* Write its name/],
