@@ -1,7 +1,7 @@
 // The keys that may log in, and what a plan can tell about the one that the deploy itself will use.
 import { Construct } from "constructs";
 import type { Cluster } from "../model/cluster";
-import { withoutComment } from "../model/key-text";
+import { withoutComment } from "../model/public-key";
 import { onlyDocumentationRanges } from "../model/reach";
 import { addressOf, local, pin } from "./elements";
 import { TerraformData } from "./terraform-data";

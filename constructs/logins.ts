@@ -1,7 +1,7 @@
 import { Resource as NullResource } from "@cdktf/provider-null/lib/resource";
 import { Construct } from "constructs";
 import { bastionOf, isAsAdopted, isBehindBastion, type Cluster } from "../model/cluster";
-import { withoutComment } from "../model/key-text";
+import { withoutComment } from "../model/public-key";
 import { dialsPrivateAddress } from "../model/reach";
 import { addressOf, local, pin } from "./elements";
 import { privateKeyOf } from "./login-keys";

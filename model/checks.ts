@@ -12,7 +12,7 @@ import { didYouMean, type Report } from "./report";
 /** As long as a 4096-bit RSA key, for when only the deploy knows the real one. */
 const largestUsualKey = "x".repeat(740);
 /** Room for what only the deploy adds to user data, such as the host key. */
-const reservedBytes = 1200;
+const reservedBytes = 1700;
 
 function checkNames(cluster: Cluster, report: Report): void {
   const seen = new Map<string, Host>();

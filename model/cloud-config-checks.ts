@@ -78,15 +78,20 @@ function checkKeys(config: Layer, login: string, fail: Fail): void {
 /** These take Ignition's data and have no cloud-init. Nothing but the name tells before the machine has booted. */
 const ignitionImage = /(?<![a-z])(?:rhcos|fcos|scos|coreos|flatcar)(?![a-z])/i;
 
-export function checkCloudConfig({ profile }: Cluster, host: Host, report: Report): void {
-  if (profile.bringsOwnKeys) return;
-  const { cloudInit, image = "", ssh } = host.settings;
+/** `setting` is the one that names the image. */
+export function checkTakesCloudInit({ profile }: Cluster, host: Host, setting: string, report: Report): void {
+  const image = String(valueAt(host.settings, setting.split(".")) ?? "");
+  if (profile.bringsOwnKeys || isAsAdopted(host) || !ignitionImage.test(image)) return;
+  const fault = `the image is configured by Ignition, and the ${profile.name} profile needs cloud-init to make the login.`;
+  report.error(host, setting, `${fault} Choose an image with cloud-init. If this is one, give its id or rename it.`);
+}
+
+export function checkCloudConfig(cluster: Cluster, host: Host, report: Report): void {
+  if (cluster.profile.bringsOwnKeys) return;
+  const { cloudInit, ssh } = host.settings;
   const fail: Fail = (key, message) => report.error(host, `cloudInit.${key}`, message);
   checkLogin(cloudInit, ssh.user, fail);
   checkPassword(cloudInit, ssh.user, fail);
   checkKeys(cloudInit, ssh.user, fail);
-  if (ignitionImage.test(image) && !isAsAdopted(host)) {
-    const fault = `"${image}" is configured by Ignition, and the ${profile.name} profile needs cloud-init to make the login.`;
-    report.error(host, "image", `${fault} Choose an image with cloud-init. If this is one, give its id or rename it.`);
-  }
+  checkTakesCloudInit(cluster, host, "image", report);
 }

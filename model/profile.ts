@@ -1,6 +1,6 @@
 import type { Cluster, Host, LiveHost, Variable } from "./cluster";
 import type { Layer } from "./layers";
-import type { SettingChange } from "./platform";
+import type { Implied, SettingChange } from "./platform";
 import type { Report } from "./report";
 import type { Settings, Step } from "./schema";
 import type { Effect, Section } from "./setting";
@@ -90,6 +90,8 @@ export interface Profile {
   readonly bringsOwnKeys?: boolean;
   /** For effects that depend on the host or on the values. Undefined leaves it to the platform. */
   effectOf?(change: SettingChange): Effect | undefined;
+  /** The defaults that the schema cannot state, so that spelling one out is no change. */
+  readonly implied?: Implied;
   hostName(naming: Naming): string;
   ports(cluster: Cluster): ProfilePort[];
   cloudConfig?(host: Host, cluster: Cluster): Layer;

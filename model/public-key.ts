@@ -69,3 +69,8 @@ export function publicKeyFault(text: string): string | undefined {
   const cause = causeOf(text.trim());
   return cause && `is not an OpenSSH public key: ${cause}`;
 }
+
+/** A public key's type and body. Its comment is the user's text, and no part of the key. */
+export function withoutComment(publicKey: string = ""): string {
+  return publicKey.trim().split(/\s+/, 2).join(" ");
+}

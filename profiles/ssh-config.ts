@@ -1,6 +1,6 @@
 import { bastionOf, isBehindBastion, type Cluster, type LiveHost } from "../model/cluster";
 import { shellWord } from "../model/formats";
-import { withoutComment } from "../model/key-text";
+import { withoutComment } from "../model/public-key";
 
 type Options = Readonly<Record<string, string | number>>;
 /** Writes options in one of the two forms that ssh takes. Of two values for an option, the first counts. */

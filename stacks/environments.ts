@@ -28,7 +28,7 @@ function tryStack(app: App, file: string, cluster: Cluster): ClusterStack | unde
       hasFailed = true;
       console.error(`${file}: ${describeFailure(error)}`);
       app.node.tryRemoveChild(cluster.name);
-      delete app.manifest.stacks[cluster.name];
+      Reflect.deleteProperty(app.manifest.stacks, cluster.name);
       removeJson(app, cluster.name);
       return undefined;
     }

@@ -1,5 +1,6 @@
 import { parse, stringify } from "yaml";
 import { cloudConfig } from "../../model/cloud-config";
+import { base as vsphere } from "../e2e/vsphere/base";
 import { clusterOf, faultsOf, lab } from "../support/clusters";
 
 function configOf(edit: object, own = {}) {
@@ -90,3 +91,9 @@ it.each(["rhcos-4.20", "fedora-coreos-41", "Flatcar Container Linux"])(
     expect(faultsOf(lab({ image }))).toEqual([expect.stringMatching(/image: .* is configured by Ignition/)]);
   },
 );
+
+it("refuses an OVA that has no cloud-init", () => {
+  const ova = { url: "https://mirror.example.net/rhcos-vmware.x86_64.ova", sha256: "0".repeat(64) };
+  const file = { ...vsphere, profile: "ansible", image: undefined, vsphere: { ...vsphere.vsphere, ova } };
+  expect(faultsOf(file)).toEqual([expect.stringMatching(/vsphere.ova.url: .* is configured by Ignition/)]);
+});

@@ -110,3 +110,8 @@ it.each([
   [whole({ pools: { server: { count: 4 } } }), /warning.*Use an odd number/],
   [whole({ pools: { server: { roles: ["server", "client"] } } }), /pools\.server\.roles: .*never both/],
 ])("reports fault %#", (file, fault) => expect(faultsOf(file)).toEqual([expect.stringMatching(fault)]));
+
+it("has Ansible check host keys, whatever the playbooks' ansible.cfg says", () => {
+  const text = filesOf(example("linode-nomad"))["nomad/group_vars/all/host_keys.yml"];
+  expect(text).toBe("ansible_ssh_host_key_checking: true\n");
+});

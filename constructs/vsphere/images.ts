@@ -6,6 +6,7 @@ import { DataVsphereVirtualMachine } from "@cdktf/provider-vsphere/lib/data-vsph
 import { Construct } from "constructs";
 import type { Cluster, Host } from "../../model/cluster";
 import { vsphereSettings } from "../../model/platforms/vsphere";
+import { exactly, storedPath } from "../../model/platforms/vsphere/names";
 import { isUuid } from "../../model/values";
 import { addressOf, once, pin } from "../elements";
 import { interpolate, literal } from "../text";
@@ -32,7 +33,7 @@ const defaultRootGiB = 40;
 
 export class Images extends Construct {
   private readonly template = once((image, index) => {
-    const key = isUuid(image) ? { uuid: image } : { name: literal(image) };
+    const key = isUuid(image) ? { uuid: image } : { name: literal(exactly(storedPath(image))) };
     const { datacenterId } = this.props.inventory;
     return addressOf(pin(new DataVsphereVirtualMachine(this, `template${index + 1}`, { ...key, datacenterId })));
   });

@@ -37,7 +37,8 @@ function diskNamed({ disks }: Host, name: string | undefined): Disk {
 function effectiveValue(cluster: Cluster, host: Host, { declared, setting, disk }: Difference): unknown {
   // A list of roles and a mapping can say the same.
   if (declared === "roles") return host.roles.toSorted();
-  const implied = cluster.platform.implied?.[declared] ?? impliedEverywhere[declared];
+  const implied =
+    cluster.platform.implied?.[declared] ?? cluster.profile.implied?.[declared] ?? impliedEverywhere[declared];
   return valueAt(host.settings, setting.split(".")) ?? implied?.(cluster, host, diskNamed(host, disk));
 }
 

@@ -51,7 +51,7 @@ export function muchosFiles(cluster: Cluster, liveHosts: readonly LiveHost[]): R
   const sections: Record<string, Properties> = {
     general: {
       cluster_type: type,
-      cluster_user: proxy?.host.settings.ssh.user,
+      cluster_user: proxy?.user,
       proxy_hostname: proxy?.name,
       hdfs_ha: muchosSettings.of(cluster).hdfsHa ? "True" : "False",
     },

@@ -1,4 +1,4 @@
-// The two files that the nomad-occ and nomad-client-occ playbooks read.
+// The files that the nomad-occ and nomad-client-occ playbooks read.
 import { stringify } from "yaml";
 import { withRole, type Cluster, type LiveHost } from "../../model/cluster";
 import { toAnsibleYaml } from "../../model/formats";
@@ -57,6 +57,8 @@ export function playbookFiles(cluster: Cluster, hosts: readonly LiveHost[]): Rec
         ...(servers.length > 0 ? instanceLines("server", servers) : []),
         ...instanceLines("client", clients),
       ]),
+    // The playbooks' own ansible.cfg turns the check off, and a variable outranks it.
+    "nomad/group_vars/all/host_keys.yml": toAnsibleYaml({ ansible_ssh_host_key_checking: true }),
     "nomad/hosts": marked("NOMAD LINODES", [
       "[nomad_cluster]",
       ...addresses(servers),

@@ -87,6 +87,11 @@ export const nomad: Profile = {
   settings: nomadSettings,
   roles: { server: { stateful: true, quorum: "Nomad servers" }, client: {} },
   defaults,
+  implied: {
+    "nomad.uuid": ({ name, settings }) => identityOf(name, settings).uuid,
+    "nomad.region": ({ name, settings }) => identityOf(name, settings).region,
+    "nomad.clusterUuid": ({ name, settings }) => identityOf(name, settings).clusterUuid,
+  },
   hostName({ cluster, pool, number, settings }) {
     const prefix = nomadSettings.of({ settings }).prefix.replace(/[_.]/g, "-");
     return `${prefix}-${pool}-${number}-${identityOf(cluster, settings).uuid}`;

@@ -58,6 +58,7 @@ export const openshift3: Profile = {
   roles,
   defaults,
   overrides: applyVariables,
+  implied: { "openshift3.clusterId": ({ name }) => name },
   hostName,
   ports,
   cloudConfig,

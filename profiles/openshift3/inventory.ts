@@ -32,7 +32,7 @@ function hostVars(cluster: Cluster, { host, privateAddress, publicAddress, addre
   const region = valueAt(cluster.settings, [cluster.platform.name, "region"]) ?? "default";
   const alsoRunsPods = host.roles.includes("infra") || host.roles.includes("compute");
   return {
-    ansible_become: host.settings.ssh.user !== "root",
+    ansible_become: true,
     ec2_private_ip_address: privateAddress,
     ec2_ip_address: publicAddress,
     openshift_ip: privateAddress,

@@ -2,7 +2,7 @@ import { withRole, type Cluster } from "../../model/cluster";
 import type { Profile } from "../../model/profile";
 import { balancedPorts } from "./access";
 import { check } from "./checks";
-import { renderRecords } from "./dns";
+import { forwardZone, renderRecords } from "./dns";
 import { effectOf } from "./effects";
 import { variables } from "./inputs";
 import { defaults, retireBootstrap } from "./pools";
@@ -36,6 +36,7 @@ export const openshift4: Profile = {
   defaults,
   overrides: retireBootstrap,
   effectOf,
+  implied: { "openshift4.dns.zone": forwardZone },
   hostName: ({ pool, number }) => (pool === "bootstrap" && number === 1 ? pool : `${pool}${number}`),
   ports: () =>
     balancedPorts.map(({ port, purpose, forClients }) => ({

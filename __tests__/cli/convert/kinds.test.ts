@@ -214,7 +214,7 @@ describe("openshift4", () => {
     "inventory.yaml": inventory["inventory.yaml"].replace(from, to),
   });
   const sha256 = "ab".repeat(32);
-  const answers = [office, "lab", "compute", sha256, "idm.example.net", "EXAMPLE.NET", "4"];
+  const answers = [office, "lab", "compute", sha256, publicKeyLines.ecdsa, "idm.example.net", "EXAMPLE.NET", "4"];
 
   it("keeps each node's name, address and hardware, and tells its type from its name", async () => {
     const { hosts } = usable((await converted("openshift4", inventory)).filled(...answers));
@@ -256,7 +256,7 @@ describe("openshift4", () => {
 
   it("takes names from a decrypted vault, which wins", async () => {
     const { filled } = await converted("openshift4", samples("openshift4", "vault.yaml", "inventory.yaml"));
-    expect(usable(filled(office, sha256, "EXAMPLE.NET", "4")).settings).toMatchObject({
+    expect(usable(filled(office, sha256, publicKeyLines.ecdsa, "EXAMPLE.NET", "4")).settings).toMatchObject({
       vsphere: { datacenter: "lab", network: "Production" },
       openshift4: { dns: { server: "idm.example.net", kerberos: { user: "dns-updater" } } },
     });

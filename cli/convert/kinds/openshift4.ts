@@ -48,6 +48,7 @@ function helper([first, ...others]: readonly InventoryHost[]): DraftMapping {
   return {
     address: address?.text() ?? new Blank("the IPv4 address of the load-balancer host"),
     user: first?.vars.get("ansible_user", "ansible_ssh_user").text(),
+    hostKey: new Blank("the line of /etc/ssh/ssh_host_ecdsa_key.pub on that host"),
     httpPort: first?.vars.get("httpd_port").integer(),
   };
 }

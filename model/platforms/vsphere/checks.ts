@@ -1,3 +1,4 @@
+import { checkTakesCloudInit } from "../../cloud-config-checks";
 import { isAsAdopted, representatives, type Cluster, type Host } from "../../cluster";
 import { didYouMean, type Report } from "../../report";
 import { isUuid } from "../../values";
@@ -156,6 +157,7 @@ export function check(cluster: Cluster, report: Report): void {
   checkAddresses(cluster, report);
   for (const host of representatives(cluster)) {
     checkImage(host, report);
+    if (host.settings.image === undefined) checkTakesCloudInit(cluster, host, "vsphere.ova.url", report);
     checkHardware(host, report);
     checkDisks(host, report);
     checkAdoption(host, report);
