@@ -23,6 +23,10 @@ export interface Target {
   readonly timeoutSeconds: number;
 }
 
+interface Bastion extends Omit<Target, "timeoutSeconds"> {
+  readonly port?: number;
+}
+
 /**
  * Terraform uploads a script to `script_path`, and then has the login's shell run `chmod 0777 PATH` and `PATH`.
  * That would let any user rewrite a script that runs as root, and fails where the folder is mounted noexec.
@@ -32,6 +36,31 @@ function scriptPath(shell: string): string {
   return `./.muster-%RAND% --version 2>&- || exec ${shell} .muster-%RAND%?-*`;
 }
 
+/** A well-formed key that nobody holds, since its 32 bytes are a sentence. */
+const nobodysKey =
+  "sk-ssh-ed25519@openssh.com AAAAGnNrLXNzaC1lZDI1NTE5QG9wZW5zc2guY29tAAAAIG5vYm9keSBob2xkcyB0aGUga2V5IHRvIHRoaXMgb25lAAAABHNzaDo=";
+
+/**
+ * Before 1.16, Terraform checks the bastion against `host_key` too. It writes that text after the host's name in a
+ * known_hosts file, so the text can end that line and add one for each of the two. Both keys must be known.
+ */
+function throughBastion(scope: Construct, target: Target, bastion: Bastion): object {
+  const line = ({ address, hostKey, port = 22 }: Bastion): string =>
+    `[${interpolate(expressionOf(scope, address))}]:${port} ${interpolate(expressionOf(scope, hostKey))}`;
+  const lines = [nobodysKey, line(target), line(bastion)].join("\\n");
+  return {
+    host_key: interpolate(`${areKnown(scope, target, bastion)} ? "${lines}" : ""`),
+    bastion_host: bastion.address,
+    bastion_user: bastion.user,
+    bastion_host_key: bastion.hostKey,
+    bastion_port: bastion.port,
+  };
+}
+
+function areKnown(scope: Construct, ...hosts: readonly Pick<Target, "hostKey">[]): string {
+  return hosts.map(({ hostKey }) => `${expressionOf(scope, hostKey)} != ""`).join(" && ");
+}
+
 /** How each machine is reached: as the user that it was made with, and only if it shows its host key. */
 export class Logins extends Construct {
   /** A bare expression for the login on `ssh.bastion.host`. */
@@ -39,7 +68,7 @@ export class Logins extends Construct {
   private readonly cluster: Cluster;
   private readonly logins = new Map<Machine, Login>();
   private readonly firstUsers: string;
-  private readonly jump: object | undefined;
+  private readonly bastion: Bastion | undefined;
 
   constructor(scope: Construct, id: string, { cluster, machines }: LoginsProps) {
     super(scope, id);
@@ -49,17 +78,9 @@ export class Logins extends Construct {
     this.bastionUser = user ? quoted(user) : `${this.firstUsers}._first`;
     const jumpHost = bastionOf(cluster);
     const jumpMachine = machines.find((machine) => machine.host === jumpHost);
-    const jump = jumpMachine
-      ? this.targetOf(jumpMachine)
-      : host && { address: host, user: interpolate(this.bastionUser), hostKey: withoutComment(hostKey) };
-    this.jump = jump
-      ? {
-          bastion_host: jump.address,
-          bastion_user: jump.user,
-          bastion_host_key: jump.hostKey,
-          bastion_port: jumpMachine ? undefined : port,
-        }
-      : undefined;
+    if (jumpMachine) this.bastion = this.targetOf(jumpMachine);
+    else if (host)
+      this.bastion = { address: host, user: interpolate(this.bastionUser), hostKey: withoutComment(hostKey), port };
   }
 
   of(machine: Machine): Login {
@@ -68,17 +89,28 @@ export class Logins extends Construct {
     return login;
   }
 
+  /** A bare expression for whether Terraform checks the machine's host key. */
+  isVerified(machine: Machine): string {
+    const bastion = this.bastionBefore(machine);
+    return areKnown(this, this.targetOf(machine), ...(bastion ? [bastion] : []));
+  }
+
   /** The `connection` block for a machine, through the bastion if there is one. */
   toMachine(machine: Machine, target: Target = this.targetOf(machine)): object {
-    return { ...this.connection(target, "sh"), ...(isBehindBastion(this.cluster, machine.host) && this.jump) };
+    return this.connection(target, this.bastionBefore(machine), "sh");
   }
 
   /** The same for a host that Muster did not make, whose scripts are for bash. */
   toOutsider(target: Target): object {
-    return { ...this.connection({ ...target, hostKey: withoutComment(target.hostKey) }, "bash"), ...this.jump };
+    return this.connection({ ...target, hostKey: withoutComment(target.hostKey) }, this.bastion, "bash");
   }
 
-  private connection({ address, user, hostKey, timeoutSeconds }: Target, shell: string): object {
+  private bastionBefore({ host }: Machine): Bastion | undefined {
+    return isBehindBastion(this.cluster, host) ? this.bastion : undefined;
+  }
+
+  private connection(target: Target, bastion: Bastion | undefined, shell: string): object {
+    const { address, user, hostKey, timeoutSeconds } = target;
     const { agent } = this.cluster.settings.ssh;
     return {
       type: "ssh",
@@ -90,6 +122,7 @@ export class Logins extends Construct {
       private_key: agent ? undefined : interpolate(privateKeyOf(this.cluster)),
       timeout: `${timeoutSeconds}s`,
       script_path: scriptPath(shell),
+      ...(bastion && throughBastion(this, target, bastion)),
     };
   }
 
@@ -113,7 +146,7 @@ export class Logins extends Construct {
       user: `${record}.user`,
       // The machine's own comes first, so that a key given for its predecessor does no harm.
       hostKey: given ? `coalesce(${record}.host_key, ${quoted(given)})` : `${record}.host_key`,
-      readiness: `${record}.readiness`,
+      record,
     };
   }
 

@@ -97,6 +97,6 @@ export interface Login {
   readonly user: string;
   /** Empty if it is not known. */
   readonly hostKey: string;
-  /** "true" or "false": the setting when the machine was made. "unknown" for one that carries no record. */
-  readonly readiness: string;
+  /** What the machine was made with; see `readLoginRecord`. */
+  readonly record: string;
 }

@@ -11,8 +11,8 @@ export interface Connections {
   readonly steps: readonly Step[];
   /** Attribute values: the lines of the script, up to its last call. */
   readonly script: readonly string[];
-  /** A bare expression for the host's key, which is empty if it is not known. */
-  readonly hostKey: string;
+  /** A bare expression for whether Terraform checks the host's key. */
+  readonly isVerified: string;
 }
 
 /** For a host that has just answered, or else is down and needs no waiting for. */
@@ -31,9 +31,9 @@ function mayFail(seconds?: number): object {
 }
 
 /** In a provisioner of its own, because Terraform hides all output of one that holds a secret. */
-function sendSecrets({ steps, hostKey }: Connections): object[] {
+function sendSecrets({ steps, isVerified }: Connections): object[] {
   const lines = secretsOf(steps).map((name) => `${name.toUpperCase()}:${interpolate(`base64encode(var.${name})`)}\\n`);
-  const content = interpolate(`${hostKey} == "" ? "none" : "${lines.join("")}"`);
+  const content = interpolate(`${isVerified} ? "${lines.join("")}" : "withheld"`);
   const file = { content, destination: "/run/muster/inbox/secrets", ...mayFail(briefSeconds) };
   return lines.length > 0 ? [{ file }] : [];
 }

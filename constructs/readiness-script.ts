@@ -40,11 +40,11 @@ export function stepCalls(steps: readonly Step[]): string {
   return [...calls, "finish_steps"].join("\n");
 }
 
-export function describeCall(scope: Construct, machine: Machine, { user, readiness, hostKey }: Login): string {
+export function describeCall(scope: Construct, machine: Machine, { user, record }: Login): string {
   const { host, name = host.name, id, adoptionId = id } = machine;
   const { ssh, rerunSteps, adopt } = host.settings;
   const byId = adopt.id === undefined ? [] : [slotFor(scope, adoptionId), adopt.id];
   const identity = machine.isAdopted ? [slot(machine.isAdopted), "true"] : byId;
-  const origin = [slot(readiness), slot(hostKey), ...identity];
+  const origin = [slot(`${record}.readiness`), slot(`${record}.host_key`), ...identity];
   return call("describe", slotFor(scope, name), slot(user), ssh.timeoutSeconds, rerunSteps, ...origin);
 }

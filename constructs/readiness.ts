@@ -113,7 +113,10 @@ export class Readiness extends Construct {
 
     const resource = pin(new NullResource(this, id, { triggers }));
     resource.addOverride("connection", logins.toMachine(machine));
-    resource.addOverride("provisioner", provisionersOf({ host, steps, script, hostKey: login.hostKey }));
+    resource.addOverride(
+      "provisioner",
+      provisionersOf({ host, steps, script, isVerified: logins.isVerified(machine) }),
+    );
     return resource;
   }
 }

@@ -162,7 +162,7 @@ const sshEntries = {
       topOnly,
       "nothing",
       v.optional(publicKey),
-      "The ECDSA host key of `host`. Without it, only the hosts behind it are verified.",
+      "The line of `/etc/ssh/ssh_host_ecdsa_key.pub` on `host`. Readiness needs it to verify any host behind.",
     ),
     port: setting(topOnly, "nothing", v.optional(port, 22), "The SSH port of `host`."),
   }),

@@ -3,11 +3,14 @@ import { join } from "node:path";
 import { makeLoginKey } from "../../rig/login-key";
 import { run } from "../../rig/process";
 import { waitFor } from "../../rig/wait";
+import { publicKeyLines } from "../support/keys";
 import { base } from "./openstack/base";
 import { applyEdit, expectAnsibleReachesAll, useRig, withEdit } from "./support/rig";
 
-const web = { ...base, profile: "ansible", pools: { web: { count: 1 } } };
+const web = { ...base, ssh: { ...base.ssh, timeoutSeconds: 60 }, profile: "ansible", pools: { web: { count: 1 } } };
 const note = (word: string) => `echo ${word} >>/var/lib/notes`;
+
+const findSecret = `grep -rl -e s3cret -e ${btoa("s3cret")} /home /root /run /var /tmp /etc/ssh --exclude=token || true`;
 
 describe("readiness", () => {
   const rig = useRig("lab", { ...web, steps: [note("first"), { name: "Install", run: "false\ntrue" }] });
@@ -17,6 +20,7 @@ describe("readiness", () => {
     return output;
   };
   const ssh = (script: string) => rig().emitted.ssh("web_1", script);
+  const atConsole = (script: string) => rig().hosts.exec(rig().emitted.host("web_1").address, script);
   const impatiently = () => withEdit(rig(), ({ ssh }) => (ssh.timeoutSeconds = 5), failedDeploy);
   afterEach(() => {
     delete rig().faults.neverBoots;
@@ -44,18 +48,28 @@ describe("readiness", () => {
     expect(await failedDeploy()).toContain("lab-web-1: NOT READY: step 2 (Hang) has not finished after 1 s");
   });
 
-  it("never starts a step beside the run of it that a dropped connection left behind", async () => {
-    const { address } = rig().emitted.host("web_1");
-    const atConsole = (script: string) => rig().hosts.exec(address, script);
+  it("runs a step once, though it ends while the connection is down, and goes on in the same deploy", async () => {
     const run = "echo run >>/var/lib/runs; for i in $(seq 300); do [ -e /var/lib/release ] || sleep 1; done";
-    rig().edit(({ steps }) => (steps[1] = { name: "Slow", run, timeoutSeconds: 400 }));
-    const dropped = failedDeploy();
+    rig().edit(({ steps }) => steps.splice(1, 1, { name: "Slow", run }, { name: "Last", run: "false" }));
+    const deploy = failedDeploy();
     await waitFor("the step", () => atConsole("cat /var/lib/runs || true"));
-    await rig().hosts.dropSessions(address);
-    await dropped;
+    await rig().hosts.dropSessions(rig().emitted.host("web_1").address);
+    await atConsole("touch /var/lib/release");
 
-    expect(await impatiently()).toContain("an earlier deploy is still at work");
-    expect(await atConsole("touch /var/lib/release; cat /var/lib/runs")).toBe("run\n");
+    expect(await deploy).toContain("NOT READY: step 3 (Last)");
+    expect(await atConsole("cat /var/lib/runs")).toBe("run\n");
+  });
+
+  it("tries a failing step once in a deploy, repeats none that has only moved, and keeps no secret", async () => {
+    rig().env.TF_VAR_token = "s3cret";
+    const failing = { run: "echo try >>/var/lib/tries; false", secrets: ["token"] };
+    rig().edit((file) => (file.steps = ["true", ...file.steps.slice(0, 2), failing]));
+    await failedDeploy();
+
+    expect(await atConsole("cat /var/lib/notes /var/lib/runs /var/lib/tries")).toBe("first\nrun\ntry\n");
+    expect(await atConsole(findSecret)).toBe("");
+    expect(await atConsole("find /home /run/muster /var/lib/muster -type f -perm -o+w")).toBe("");
+    rig().edit((file) => (file.steps = [note("first")]));
   });
 
   it("goes on from the mended step, through two reboots, with a secret that is left nowhere", async () => {
@@ -71,11 +85,19 @@ describe("readiness", () => {
     const [first, ...boots] = (await ssh("cat /var/lib/notes")).split("\n");
     expect([first, boots.length, new Set(boots).size]).toEqual(["first", 3, 3]);
     expect(await ssh("base64 -d /var/lib/token")).toBe(secret);
-    expect(await ssh("sudo grep -rl s3cret /home /var /tmp /etc/ssh || true")).toBe("");
+    expect(await atConsole(findSecret)).toBe("");
     const plan = await run("python3", ["-c", printArchive, join(rig().terraform.directory, "plan")]);
     const state = readFileSync(join(rig().directory, "state", "lab.tfstate"), "utf8");
     expect(plan).toContain("web_1_ready");
-    expect(plan + state).not.toMatch(/s3cret|PRIVATE KEY/);
+    expect(plan + state).not.toMatch(/s3cret/);
+    expect(plan + state).not.toContain(rig().key.privateKey.split("\n")[3]);
+  });
+
+  it("runs the steps again each time that rerunSteps goes up, even after it has gone down", async () => {
+    rig().edit((file) => (file.steps = ["echo again >>/var/lib/reruns"]));
+    for (const value of [1, 0, 1]) await applyEdit(rig(), (file) => (file.rerunSteps = value));
+    expect(await ssh("cat /var/lib/reruns")).toBe("again\nagain");
+    await applyEdit(rig(), (file) => (file.rerunSteps = 0));
   });
 
   it("waits for a host that is slow to boot", async () => {
@@ -83,19 +105,32 @@ describe("readiness", () => {
     await applyEdit(rig(), (file) => ((file.pools.web.count = 2), (file.steps = [note("only")])));
     expect(await rig().emitted.ssh("web_2", "cat /var/lib/notes")).toBe("only");
   });
+
+  it("runs no step on a host that was made while readiness was off, until rerunSteps asks", async () => {
+    delete rig().faults.bootDelaySeconds;
+    await applyEdit(rig(), (file) => ((file.pools.web.count = 3), (file.readiness = false)));
+    await applyEdit(rig(), (file) => (file.readiness = true));
+    expect(await rig().emitted.ssh("web_3", "cat /var/lib/notes || echo none")).toBe("none");
+    await applyEdit(rig(), ({ pools }) => (pools.web.hosts = { 3: { rerunSteps: 1 } }));
+    expect(await rig().emitted.ssh("web_3", "cat /var/lib/notes")).toBe("only");
+  });
 });
 
 const printArchive = "import sys, zipfile; z = zipfile.ZipFile(sys.argv[1]); print([z.read(n) for n in z.namelist()])";
 
 describe.each([
-  ["an existing bastion", { bastion: { host: "jump.example.net", user: "visitor", port: 2222 } }, {}],
+  [
+    "an existing bastion",
+    { bastion: { host: "jump.example.net", user: "visitor", port: 2222, hostKey: publicKeyLines.ecdsa } },
+    {},
+  ],
   [
     "a bastion of the cluster's own",
     { bastion: { pool: "jump" } },
     { jump: { openstack: { floatingIpPool: "public" } } },
   ],
 ])("behind %s", (_, ssh, pools) => {
-  const rig = useRig("lab", { ...web, ssh: { ...base.ssh, ...ssh }, pools: { ...web.pools, ...pools } });
+  const rig = useRig("lab", { ...web, ssh: { ...web.ssh, ...ssh }, pools: { ...web.pools, ...pools } });
 
   it("readiness and Ansible each make every connection through it", async () => {
     const { connections } = rig().hosts;

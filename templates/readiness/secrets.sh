@@ -22,7 +22,7 @@ secret_named() {
 
 # need_secrets STEP
 need_secrets() {
-  [ -n "$host_key" ] ||
-    give_up "$1 needs a secret, and none is sent to a host whose key is unknown. Put the line of its /etc/ssh/ssh_host_ecdsa_key.pub in this host's ssh.hostKey, or rebuild it."
+  [ "$secrets" != withheld ] ||
+    give_up "$1 needs a secret, and none is sent unless the keys of this host and its bastion are known. Put the line of /etc/ssh/ssh_host_ecdsa_key.pub in ssh.hostKey on each that Muster gave no key, or rebuild it."
   [ -n "$secrets" ] || pause
 }
