@@ -11,6 +11,7 @@ describeOn("openstack", "a flavor given by its id", () => {
   };
 
   it("is the same as by its name", async () => {
+    await rig().apply();
     const { id } = (await compute("/flavors/detail")).flavors.find(({ name }: any) => name === "m1.tiny");
     await applyEdit(rig(), (file) => (file.size = id));
     const [machine] = await rig().standIn.machines();
