@@ -81,7 +81,16 @@ function checkFirstBoot(cluster: Cluster, host: Host, report: Report): void {
 }
 
 function checkBastion(cluster: Cluster, report: Report): void {
-  const { host, pool } = cluster.settings.ssh.bastion;
+  const { host, hostKey, pool } = cluster.settings.ssh.bastion;
+  // Before 1.16, Terraform verifies a host behind a bastion only together with the bastion.
+  if (host !== undefined && hostKey === undefined && pool === undefined && cluster.settings.readiness) {
+    const remedy = "Write the line of its /etc/ssh/ssh_host_ecdsa_key.pub.";
+    report.error(
+      cluster,
+      "ssh.bastion.hostKey",
+      `is missing, and no host behind the bastion can be verified without it. ${remedy}`,
+    );
+  }
   if (pool === undefined) return;
   if (host !== undefined) report.error(cluster, "ssh.bastion.pool", "cannot stand beside ssh.bastion.host. Keep one.");
   if (!bastionOf(cluster))

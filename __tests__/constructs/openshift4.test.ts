@@ -1,4 +1,5 @@
 import { example, synth } from "../support/clusters";
+import { publicKeyLines } from "../support/keys";
 
 const oak = (...edits: object[]) => synth(example("vsphere-openshift", ...edits));
 
@@ -39,7 +40,7 @@ describe("the openshift4 resources", () => {
   it("ask a remote worker for no file and no program", () => {
     const remote = oak({
       backend: { type: "cloud", organization: "acme" },
-      ssh: { bastion: { host: "jump.example.com" } },
+      ssh: { bastion: { host: "jump.example.com", hostKey: publicKeyLines.ecdsa } },
     });
     expect(JSON.stringify(remote)).not.toMatch(/pathexpand|local-exec/);
     expect(remote.resource.null_resource.join_nodes.connection.bastion_host).toBe("jump.example.com");

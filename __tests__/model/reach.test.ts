@@ -2,6 +2,7 @@ import { onlyDocumentationRanges } from "../../model/reach";
 import { base as aws } from "../e2e/aws/base";
 import { base as azure } from "../e2e/azure/base";
 import { clusterOf, faultsOf, lab } from "../support/clusters";
+import { publicKeyLines } from "../support/keys";
 
 describe("a bastion", () => {
   const ssh = { user: "rocky", allowFrom: ["198.18.4.0/24"], bastion: { pool: "gate" } };
@@ -21,8 +22,15 @@ describe("a bastion", () => {
     ["a route that the file vouches for", lab(behind({ ssh: { address: "private" } }))],
   ])("passes with %s", (_, file) => expect(faultsOf(file)).toEqual([]));
 
+  it("that exists already needs its host key, unless nothing logs in", () => {
+    const ssh = { bastion: { host: "jump.example.net" } };
+    expect(faultsOf(lab({ ssh }))).toEqual([expect.stringContaining("ssh.bastion.hostKey: is missing")]);
+    expect(faultsOf(lab({ ssh, readiness: false }))).toEqual([]);
+  });
+
   it("that exists already must be admitted by ssh.allowFrom", () => {
-    const through = (range: string) => lab({ ssh: { allowFrom: [range], bastion: { host: "10.0.0.5" } } });
+    const through = (range: string) =>
+      lab({ ssh: { allowFrom: [range], bastion: { host: "10.0.0.5", hostKey: publicKeyLines.ecdsa } } });
     expect(faultsOf(through("198.18.4.0/24"))).toEqual([expect.stringContaining("Add 10.0.0.5/32")]);
     expect(faultsOf(through("10.0.0.0/24"))).toEqual([]);
   });

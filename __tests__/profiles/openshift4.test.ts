@@ -4,6 +4,7 @@ import { renderFirewallPolicy } from "../../profiles/openshift4/access";
 import { renderHaproxy } from "../../profiles/openshift4/haproxy";
 import { renderSealedSecrets } from "../../profiles/openshift4/sealed-secrets";
 import { clusterOf, example, faultsOf, filesOf } from "../support/clusters";
+import { publicKeyLines } from "../support/keys";
 
 /** Null takes a setting out. */
 const oak = (...edits: object[]) =>
@@ -72,7 +73,10 @@ describe("the openshift4 profile", () => {
 
   it("requires of a remote run the variables that stand for files, and no bootstrap file once that is done", () => {
     const required = (file: object) => variablesOf(clusterOf(file)).flatMap((each) => (each.required ? each.name : []));
-    const cloud = { backend: { type: "cloud", organization: "acme" }, ssh: { bastion: { host: "jump.example.com" } } };
+    const cloud = {
+      backend: { type: "cloud", organization: "acme" },
+      ssh: { bastion: { host: "jump.example.com", hostKey: publicKeyLines.ecdsa } },
+    };
     expect(required(oak())).toEqual(["dns_key_secret"]);
     expect(required(oak(cloud))).toContain("openshift_bootstrap_ignition");
     expect(required(oak(cloud, done))).toEqual([

@@ -2,6 +2,7 @@ import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { example, exampleNames, faultsOf, lab, synth } from "../support/clusters";
 import { project } from "../support/project";
+import { publicKeyLines } from "../support/keys";
 
 const cloud = { type: "cloud", organization: "acme" };
 const node = { pools: { node: {} } };
@@ -50,7 +51,7 @@ describe("check explains why a hosted worker could not log in:", () => {
     [[], "no route to the private addresses of the pool node"],
     [[exposed], "no fixed address"],
     [[exposed, open, { ssh: { agent: true } }], "no SSH agent"],
-    [[{ ssh: { bastion: { host: "10.0.0.5" } } }], "no route to this private address"],
+    [[{ ssh: { bastion: { host: "10.0.0.5", hostKey: publicKeyLines.ecdsa } } }], "no route to this private address"],
     [[open, { ssh: { bastion: { pool: "jump" } }, pools: { jump: {} } }], "private addresses of the pool jump"],
   ])("%j", (edits, reason) => {
     expect(faultsOf(file(...edits))).toEqual([expect.stringContaining(reason)]);
@@ -58,7 +59,7 @@ describe("check explains why a hosted worker could not log in:", () => {
 
   it.each<[object[]]>([
     [[exposed, open]],
-    [[{ ssh: { bastion: { host: "jump.example.com" } } }]],
+    [[{ ssh: { bastion: { host: "jump.example.com", hostKey: publicKeyLines.ecdsa } } }]],
     [[open, { ssh: { bastion: { pool: "jump" } }, pools: { jump: exposed } }]],
     [[{ readiness: false }]],
     [[{ backend: { ownWorkers: true } }]],

@@ -59,7 +59,7 @@ function commonRows(file: FileSettings, name: string): Record<string, Row | Row[
     "ssh.agent": { ssh: { agent: true } },
     "ssh.address": pool({ ssh: { address: "private" } }),
     "ssh.timeoutSeconds": { ssh: { timeoutSeconds: 99 } },
-    "ssh.bastion.host": { ssh: { bastion: { host: "jump.example.org" } } },
+    "ssh.bastion.host": { ssh: { bastion: { host: "jump.example.org", hostKey: publicKeyLines.ecdsa } } },
     "ssh.bastion.user": { ssh: { bastion: { user: "jumper" } } },
     "ssh.bastion.port": { ssh: { bastion: { port: 2222 } } },
     "ssh.bastion.pool": { ssh: { bastion: { pool: name }, allowFrom: ["198.18.4.0/24", "10.0.0.0/8"] } },

@@ -3,11 +3,15 @@ import { join } from "node:path";
 import { providerVersions } from "../../../constructs/provider-versions";
 import { type FileSettings, readSettings } from "../../../rig/environment-file";
 import type { Rig } from "../../../rig/rig";
+import { publicKeyLines } from "../../support/keys";
 
 const folder = join(__dirname, "..", "format-1");
 
+/** The stored file, after the changelog's upgrade steps. The rig swaps in its own host key. */
 export function format1File(name: string): FileSettings {
-  return readSettings(join(folder, `${name}.yaml`));
+  const settings = readSettings(join(folder, `${name}.yaml`));
+  if (settings.ssh?.bastion?.host) settings.ssh.bastion.hostKey = publicKeyLines.ecdsa;
+  return settings;
 }
 
 /** Each text of the stored file that the rig's copy has another in place of, with that other. */
