@@ -25,6 +25,7 @@ const commands: Readonly<Record<string, readonly [usage: string, purpose: string
     "ENV [--out DIR] [--run COMMAND]",
     "Deploy on stand-ins, run the command there, and destroy. Needs a clone of Muster.",
   ],
+  recover: ["ENV [--auto-approve]", "After a killed deploy, find what the state lacks and import it."],
 };
 
 function help(names: readonly string[]): string {

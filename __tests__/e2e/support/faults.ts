@@ -1,6 +1,6 @@
 import type { FileSettings } from "../../../rig/environment-file";
-import type { Rig } from "../../../rig/rig";
 import { waitFor } from "../../../rig/wait";
+import { recover } from "./recovery";
 import { describeOn, diskIds, expectCleanDestroy, machineIds, summary, useRig, withEdit } from "./rig";
 
 export interface FaultsTest {
@@ -8,14 +8,14 @@ export interface FaultsTest {
   base: FileSettings;
   /** How the cloud words a refusal for quota. */
   quotaMessage: RegExp;
-  /** What the platform's page asks of the user, where the provider forgets a machine whose creation was interrupted. */
-  recoverMachine?: (rig: Rig, hostId: string) => Promise<void>;
+  /** The provider forgets a machine whose creation was interrupted. */
+  needsRecovery?: boolean;
 }
 
 const slowStep = "echo started >>/var/lib/slow; until [ -e /var/lib/release ]; do sleep 1; done";
 
 /** Each test adds hosts while something goes wrong, and then deploys again. */
-export function faultsTest({ base, recoverMachine, quotaMessage }: FaultsTest) {
+export function faultsTest({ base, needsRecovery, quotaMessage }: FaultsTest) {
   describeOn(base.platform, `deploying again on ${base.platform} converges`, () => {
     const db = { count: 1, stateful: true, disks: { data: { sizeGiB: 10, mount: "/srv/data" } } };
     const rig = useRig("lab", { ...base, profile: "ansible", pools: { db } });
@@ -91,7 +91,7 @@ export function faultsTest({ base, recoverMachine, quotaMessage }: FaultsTest) {
       deploy.child.kill("SIGINT");
       expect((await deploy.result).exitCode).toBe(1);
       rig().faults.outage = undefined;
-      await recoverMachine?.(rig(), `db_${count()}`);
+      if (needsRecovery) await recover(rig());
       await expectConvergence();
     });
 
