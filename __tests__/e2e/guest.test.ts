@@ -5,8 +5,8 @@ const noteBoot = "cat /proc/sys/kernel/random/boot_id >>/var/lib/boots";
 
 describe("a real guest", () => {
   const rig = useGuest({
-    disks: { data: { sizeGiB: 1, mount: "/srv/data" } },
-    cloudInit: { write_files: [{ path: "/etc/greeting", content: "${not} %{expanded}" }] },
+    disks: { data: { sizeGiB: 1, mount: "/srv/data" }, homes: { sizeGiB: 1, mount: "/home" } },
+    cloudInit: { write_files: [{ path: "/srv/data/greeting", content: "${not} %{expanded}" }] },
     steps: [{ run: noteBoot, reboot: true }, noteBoot],
   });
   const ssh = (script: string) => rig().emitted.ssh("db_1", script);
@@ -14,7 +14,7 @@ describe("a real guest", () => {
   it("boots the user data, gets its disk formatted and mounted once, really reboots, and answers Ansible", async () => {
     const { output } = await rig().apply();
 
-    expect(await ssh("id -un; hostname -f; cat /etc/greeting")).toBe(
+    expect(await ssh("id -un; hostname -f; cat /srv/data/greeting")).toBe(
       "rocky\nlab-db-1.lab.example.net\n${not} %{expanded}",
     );
     expect(output.match(/: formatting disk data/g)).toHaveLength(1);
@@ -23,6 +23,13 @@ describe("a real guest", () => {
     expect(after).not.toBe(before);
     expect(after).toBe(await ssh("cat /proc/sys/kernel/random/boot_id"));
     await expectAnsibleReachesAll(rig());
+  });
+
+  it("has the login's home, and what first boot wrote, on the data disks", async () => {
+    const sources = await ssh(
+      "for file in / ~/.ssh/authorized_keys /srv/data/greeting; do findmnt -no SOURCE -T $file; done",
+    );
+    expect(new Set(sources.split("\n")).size).toBe(3);
   });
 
   it("still has a file on its data disk after a rebuild, even one that was never flushed", async () => {

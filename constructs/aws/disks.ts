@@ -5,6 +5,7 @@ import type { Cluster, Disk, Host } from "../../model/cluster";
 import { scratchTag } from "../../model/platforms/aws";
 import { awsDiskSettings, awsSettings } from "../../model/platforms/aws/settings";
 import { deviceName, instanceStoreDevice, isInstanceStore, performanceOf } from "../../model/platforms/aws/volumes";
+import { tagMark } from "../disk-mark";
 import { addressOf, importAs, pin } from "../elements";
 import type { AttachedDisk } from "../machine";
 import { interpolate } from "../text";
@@ -48,14 +49,18 @@ export class Disks extends Construct {
       const triggers = [holder.host.settings.size ?? ""];
       return { disk, devices: byHypervisor(`"${instanceStoreDevice}"`, "EC2_NVMe_Instance_Storage_*"), triggers };
     }
-    const volume = this.addVolume(holder, disk);
+    const { volume, isUnused } = this.addVolume(holder, disk);
     const attachment = this.addAttachment(holder, disk, addressOf(volume));
     const serial = interpolate(`replace(${addressOf(volume)}.id, "-", "")`);
     const devices = byHypervisor(`replace(${attachment}.device_name, "/sd", "/xvd")`, `Elastic_Block_Store_${serial}`);
-    return { disk, devices, triggers: [interpolate(`${attachment}.id`)], resource: volume };
+    return { disk, devices, triggers: [interpolate(`${attachment}.id`)], resource: volume, isUnused };
   }
 
-  private addVolume({ host, zone }: DiskHolder, disk: Disk): EbsVolume {
+  private addVolume({ host, zone }: DiskHolder, disk: Disk): { volume: EbsVolume; isUnused: string } {
+    const mark = tagMark(host, disk, {
+      ...hostTags(this.props.cluster, host, `${host.name}-${disk.name}`),
+      ...(disk.settings.scratch && { [scratchTag]: "true" }),
+    });
     const volume = pin(
       new EbsVolume(this, disk.id, {
         availabilityZone: zone,
@@ -63,15 +68,12 @@ export class Disks extends Construct {
         ...performanceOf({ ...disk.settings, ...awsDiskSettings.of(disk) }),
         encrypted: true,
         kmsKeyId: awsSettings.of(host).kmsKey,
-        tags: {
-          ...hostTags(this.props.cluster, host, `${host.name}-${disk.name}`),
-          ...(disk.settings.scratch && { [scratchTag]: "true" }),
-        },
-        lifecycle: { ignoreChanges: ["encrypted", "kms_key_id"], preventDestroy: disk.guarded },
+        tags: mark.tags,
+        lifecycle: { ignoreChanges: ["encrypted", "kms_key_id", ...mark.ignored], preventDestroy: disk.guarded },
       }),
     );
     if (disk.adoptedId) importAs(volume, disk.adoptedId);
-    return volume;
+    return { volume, isUnused: mark.isOn(addressOf(volume)) };
   }
 
   private addAttachment({ instance, adopted }: DiskHolder, disk: Disk, volume: string): string {

@@ -7,8 +7,10 @@ import type { Cluster, Disk, Host } from "../../model/cluster";
 import { dataDiskType, lunOf, machinePlace, placeOf } from "../../model/platforms/azure/layout";
 import { azureDiskSettings } from "../../model/platforms/azure/settings";
 import { traitsOf } from "../../model/platforms/azure/sizes";
+import { diskMark, tagMark } from "../disk-mark";
 import { addressOf, importAs, pin } from "../elements";
 import type { AttachedDisk } from "../machine";
+import { TerraformData } from "../terraform-data";
 import { interpolate, literal } from "../text";
 import { condition } from "./records";
 
@@ -42,6 +44,17 @@ export function holdLun(resource: TerraformResource, attribute: string, host: Ho
   resource.addOverride("lifecycle.postcondition", [condition(`self.${attribute} == ${wanted}`, message)]);
 }
 
+/** A set's disks are no resources, so a record bears their mark. Returns `isUnused` for each member's. */
+export function markSetDisk(scope: Construct, set: TerraformResource, model: Host, disk: Disk): string {
+  const mark = diskMark(model, disk, "input", "unused");
+  const record = new TerraformData(scope, `pool_${model.pool.name}_${disk.name}_mark`, {
+    input: mark.value,
+    triggersReplace: interpolate(`${addressOf(set)}.unique_id`),
+    lifecycle: { ignoreChanges: mark.ignored },
+  });
+  return mark.isOn(addressOf(pin(record)));
+}
+
 /** A data disk of a lone VM. It is a resource of its own, so it outlives the VM. */
 export function attachDisk(
   scope: Construct,
@@ -51,6 +64,7 @@ export function attachDisk(
   machine: LinuxVirtualMachine,
 ): AttachedDisk {
   const { adoptedId } = disk;
+  const mark = tagMark(host, disk, literal(host.settings.tags));
   const managedDisk = pin(
     new ManagedDisk(scope, disk.id, {
       name: `${machinePlace(cluster, host).name}-${disk.name}`,
@@ -60,9 +74,9 @@ export function attachDisk(
       createOption: "Empty",
       storageAccountType: dataDiskType(disk),
       diskSizeGb: disk.settings.sizeGiB,
-      tags: literal(host.settings.tags),
+      tags: mark.tags,
       lifecycle: {
-        ignoreChanges: [...creationOnly, ...(adoptedId ? foreignFields : [])],
+        ignoreChanges: [...creationOnly, ...mark.ignored, ...(adoptedId ? foreignFields : [])],
         preventDestroy: disk.guarded,
       },
     }),
@@ -85,5 +99,11 @@ export function attachDisk(
     if (machineId !== undefined) importAs(attachment, `${machineId}/dataDisks/${placeOf(adoptedId).name}`);
   }
   const devices = devicesAt(host, interpolate(`${addressOf(attachment)}.lun`));
-  return { disk, devices, triggers: [attachment.id], resource: managedDisk };
+  return {
+    disk,
+    devices,
+    triggers: [attachment.id],
+    resource: managedDisk,
+    isUnused: mark.isOn(addressOf(managedDisk)),
+  };
 }

@@ -12,7 +12,7 @@ import { withoutReadiness } from "../login-record";
 import type { Machine } from "../machine";
 import { TerraformData } from "../terraform-data";
 import { interpolate, literal } from "../text";
-import { devicesAt, holdLun } from "./disks";
+import { devicesAt, holdLun, markSetDisk } from "./disks";
 import { foreignFields, hasAcceleratedNetworking, machineConfig, originFields, type PoolProps } from "./machine-config";
 import { Members } from "./members";
 import { condition, remember } from "./records";
@@ -64,7 +64,10 @@ export class ScaleSet extends Construct {
     const reachableAfter = [members.gate, ...(this.adoptedId ? [] : this.awaitDisks(after))];
 
     const loginRecordOf = this.loginRecords(after);
-    const disks = model.disks.map((disk) => devicesAt(model, lunOf(model, disk)));
+    const disks = model.disks.map((disk) => ({
+      devices: devicesAt(model, lunOf(model, disk)),
+      isUnused: markSetDisk(this, this.resource, model, disk),
+    }));
     this.machines = members.slots.map(({ host, id: memberId, member }) => ({
       host,
       id: interpolate(memberId),
@@ -74,7 +77,7 @@ export class ScaleSet extends Construct {
       privateAddress: interpolate(`${member}.private_address`),
       publicAddress: wantsPublicAddress(host) ? interpolate(`${member}.public_address`) : undefined,
       zone: host.zone && interpolate(`${member}.zone`),
-      disks: host.disks.map((disk, index) => ({ disk, devices: disks[index] ?? [], triggers: [] })),
+      disks: host.disks.map((disk, index) => ({ disk, devices: [], triggers: [], ...disks[index] })),
       reachableAfter,
       resource: this.resource,
     }));

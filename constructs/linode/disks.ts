@@ -6,6 +6,7 @@ import type { Instance } from "../../providers/linode/instance";
 import type { InstanceConfigA } from "../../providers/linode/instance-config";
 import { InstanceDiskA, type InstanceDiskAConfig } from "../../providers/linode/instance-disk";
 import { Volume } from "../../providers/linode/volume";
+import { diskMark } from "../disk-mark";
 import { addressOf, importAs, pin } from "../elements";
 import type { AttachedDisk, BuildContext } from "../machine";
 import { interpolate, literal, slot } from "../text";
@@ -69,6 +70,8 @@ export class Disks extends Construct {
   }
 
   attach(host: Host, disk: Disk, config: InstanceConfigA): AttachedDisk {
+    // Terraform cannot ignore one of a volume's tags, so the mark is the provider's default timeout, spelt out.
+    const mark = diskMark(host, disk, "timeouts.create", "15m");
     const volume = pin(
       new Volume(this, disk.id, {
         label: volumeLabel(this.context.cluster, host, disk),
@@ -78,14 +81,22 @@ export class Disks extends Construct {
         tags: literal(tagsOf(host)),
         // Through the config, because the API adds the volume to one.
         linodeId: asNumber(`${addressOf(config)}.linode_id`),
+        timeouts: mark.value === undefined ? undefined : { create: mark.value },
         lifecycle: {
-          ignoreChanges: ["label", "encryption", ...(disk.adoptedId === undefined ? [] : ["tags"])],
+          // As a whole, or a volume without the block would be given an empty one.
+          ignoreChanges: [
+            ...mark.ignored.map(() => "timeouts"),
+            "label",
+            "encryption",
+            ...(disk.adoptedId === undefined ? [] : ["tags"]),
+          ],
           preventDestroy: disk.guarded,
         },
       }),
     );
     if (disk.adoptedId !== undefined) importAs(volume, disk.adoptedId);
     const attribute = (name: string): string => interpolate(`${addressOf(volume)}.${name}`);
-    return { disk, devices: [attribute("filesystem_path")], triggers: [attribute("id")], resource: volume };
+    const isUnused = mark.isOn(addressOf(volume));
+    return { disk, devices: [attribute("filesystem_path")], triggers: [attribute("id")], resource: volume, isUnused };
   }
 }

@@ -6,6 +6,7 @@ import { BlockstorageVolumeV3 } from "../../providers/openstack/blockstorage-vol
 import type { ComputeInstanceV2 } from "../../providers/openstack/compute-instance-v2";
 import { ComputeVolumeAttachV2 } from "../../providers/openstack/compute-volume-attach-v2";
 import { DataOpenstackImagesImageIdsV2 } from "../../providers/openstack/data-openstack-images-image-ids-v2";
+import { diskMark } from "../disk-mark";
 import { addressOf, importAs, once, pin } from "../elements";
 import type { AttachedDisk, BuildContext } from "../machine";
 import { interpolate, literal, quoted } from "../text";
@@ -16,7 +17,7 @@ const timeouts = { create: "60m", delete: "2h" };
 /** An imported volume may come from any of these, and a difference in one would replace it. */
 const sources = ["image_id", "snapshot_id", "source_vol_id", "backup_id"];
 /** Clouds add metadata of their own to a volume, which would show in every plan. */
-const creationOnly = [...sources, "name", "description", "volume_type", "availability_zone", "metadata"];
+const creationOnly = [...sources, "name", "volume_type", "availability_zone", "metadata"];
 const noImage = "not-found";
 
 /** Boot and data volumes. Both are resources of their own, so they outlive their server. */
@@ -54,7 +55,7 @@ export class Disks extends Construct {
         metadata: literal(tags),
         timeouts,
         lifecycle: {
-          ignoreChanges: [...creationOnly, "size"],
+          ignoreChanges: [...creationOnly, "description", "size"],
           preventDestroy: host.guarded,
           // A rebuilt server would otherwise boot the old system again.
           replaceTriggeredBy: [this.context.generationMarker(host)],
@@ -75,9 +76,11 @@ export class Disks extends Construct {
   }
 
   attach(host: Host, disk: Disk, server: ComputeInstanceV2): AttachedDisk {
+    const mark = diskMark(host, disk, "description", "Formatted by Muster");
     const volume = pin(
       new BlockstorageVolumeV3(this, disk.id, {
         name: literal(`${qualifiedName(this.context.cluster, host)}-${disk.name}`),
+        description: mark.value,
         size: disk.settings.sizeGiB,
         volumeType: literal(disk.settings.type),
         // The server's zone and not the file's, which may have been edited since the server was made.
@@ -85,7 +88,7 @@ export class Disks extends Construct {
         enableOnlineResize: true,
         metadata: literal(host.settings.tags),
         timeouts,
-        lifecycle: { ignoreChanges: creationOnly, preventDestroy: disk.guarded },
+        lifecycle: { ignoreChanges: [...creationOnly, ...mark.ignored], preventDestroy: disk.guarded },
       }),
     );
     const attachment = pin(
@@ -99,6 +102,6 @@ export class Disks extends Construct {
     // The guest's serial is the volume's id: cut to 20 characters on virtio, and on SCSI too by older hypervisors.
     const serial = interpolate(`substr(${addressOf(volume)}.id, 0, 20)`);
     const devices = [`/dev/disk/by-id/virtio-${serial}`, `/dev/disk/by-id/scsi-0QEMU_QEMU_HARDDISK_${serial}*`];
-    return { disk, devices, triggers: [attachment.id], resource: volume };
+    return { disk, devices, triggers: [attachment.id], resource: volume, isUnused: mark.isOn(addressOf(volume)) };
   }
 }

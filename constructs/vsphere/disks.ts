@@ -4,6 +4,7 @@ import { Construct } from "constructs";
 import type { Cluster, Disk, Host } from "../../model/cluster";
 import { vsphereDiskSettings, vsphereSettings } from "../../model/platforms/vsphere";
 import { diskUnits, parseDiskFile } from "../../model/platforms/vsphere/disks";
+import { diskMark } from "../disk-mark";
 import { addressOf, importAs, pin } from "../elements";
 import type { AttachedDisk } from "../machine";
 import { TerraformData } from "../terraform-data";
@@ -21,6 +22,7 @@ export interface DataDisk {
   readonly file: VirtualDisk;
   /** A bare expression for an object with the disk's `datastore`, `datastore_id`, `path` and `unit`. */
   readonly place: string;
+  readonly isUnused: string;
 }
 
 /** A bare expression for those of a machine's `disk` blocks that hold this disk. */
@@ -52,12 +54,16 @@ export class Disks extends Construct {
       adopted?.datastore ?? vsphereDiskSettings.of(disk).datastore ?? vsphereSettings.of(host).datastore;
     const path = adopted?.path ?? `${cluster.name}-disks/${disk.id}.vmdk`;
 
+    const mark = diskMark(host, disk, "input.mark", "unused");
+    const location = { ...literal({ datastore, path }), datastore_id: inventory.datastoreId(datastore), unit };
     // The provider cannot move an attached disk, so the state remembers where each was first put.
     const memory = pin(
       new TerraformData(this, `${disk.id}_place`, {
-        input: { ...literal({ datastore, path }), datastore_id: inventory.datastoreId(datastore), unit },
+        input: { ...location, mark: mark.value },
         triggersReplace: literal(inventory.datacenter),
-        lifecycle: { ignoreChanges: ["input"] },
+        lifecycle: {
+          ignoreChanges: mark.ignored.length > 0 ? ["input"] : Object.keys(location).map((key) => `input.${key}`),
+        },
       }),
     );
     const place = `${addressOf(memory)}.input`;
@@ -82,12 +88,12 @@ export class Disks extends Construct {
       // A space after the bracket would become part of the imported path.
       importAs(file, literal(JSON.stringify({ virtual_disk_path: `/${inventory.datacenter}/[${datastore}]${path}` })));
     }
-    return { disk, file, place };
+    return { disk, file, place, isUnused: mark.isOn(addressOf(memory)) };
   }
 
   /** Brings an attached disk to its size, and tells where the guest sees it. */
   attached(dataDisk: DataDisk, machine: VirtualMachine): AttachedDisk {
-    const { disk, file, place } = dataDisk;
+    const { disk, file, place, isUnused } = dataDisk;
     const { sizeGiB } = disk.settings;
     const machineId = interpolate(`${addressOf(machine)}.id`);
     const presentGiB = `${addressOf(file)}.size`;
@@ -105,6 +111,6 @@ export class Disks extends Construct {
     // The provider plans an empty UUID for a disk that it has yet to attach. The condition keeps it unknown until then.
     const wwn = `${addressOf(sized)}.id == "" ? "" : lower(replace(${uuid}, "-", ""))`;
     const devices = [`/dev/disk/by-id/wwn-0x${interpolate(wwn)}`];
-    return { disk, devices, triggers: [interpolate(`${addressOf(sized)}.id`)], resource: file };
+    return { disk, devices, triggers: [interpolate(`${addressOf(sized)}.id`)], resource: file, isUnused };
   }
 }

@@ -44,6 +44,7 @@ edit_keys() {
   ' "$authorized" >"$authorized.new"
   sync "$authorized.new"
   mv "$authorized.new" "$(readlink -f "$authorized")"
+  keep_spare_keys
 }
 
 install_keys() {
