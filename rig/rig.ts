@@ -50,6 +50,8 @@ export class Rig {
   services!: Services;
   standIn!: StandIn;
   profile?: ProfileServices;
+  /** The hosts' and the stand-ins' own files, which are no part of a project. */
+  private readonly servicesFolder = mkdtempSync(join(tmpdir(), "rig-"));
   private users: readonly string[] = [];
 
   private constructor(
@@ -142,7 +144,8 @@ export class Rig {
   async stop(): Promise<void> {
     await this.services?.stop();
     await this.hosts?.stop();
-    for (const folder of [this.directory, join(sealedHome, ".ssh")]) rmSync(folder, { recursive: true, force: true });
+    for (const folder of [this.directory, this.servicesFolder, join(sealedHome, ".ssh")])
+      rmSync(folder, { recursive: true, force: true });
   }
 
   cdktfFlags(): string[] {
@@ -154,12 +157,12 @@ export class Rig {
     const startStandIn = standIns[settings.platform];
     if (!startStandIn) throw new Error(`The rig has no stand-in for the platform "${settings.platform}".`);
     this.key = await makeLoginKey(join(sealedHome, ".ssh", "id_ed25519"));
-    this.hostKey = await makeLoginKey(join(this.directory, "host-key"), "ecdsa");
+    this.hostKey = await makeLoginKey(join(this.servicesFolder, "host-key"), "ecdsa");
     const imageHostKey = pinsHostKeys(settings) ? this.hostKey.privateKey : undefined;
     this.file.amend((copy) => isolate(copy, this.key.publicKey, this.hostKey.publicKey));
     const { hosts: chosen = chosenHostKind() ?? "light" } = this.options;
     this.hosts = await Hosts.start({
-      directory: join(this.directory, "hosts"),
+      directory: join(this.servicesFolder, "hosts"),
       kind: chosen === "real" ? "real" : "light",
       faults: this.faults,
       image: () => ({ imageUsers: this.users, imageHostKey }),
@@ -168,7 +171,7 @@ export class Rig {
     });
     const players = typeof chosen === "string" ? this.hosts : chosen;
     if (players === this.hosts) await this.hosts.listen(22);
-    const certificate = await selfSignedCertificate(this.directory);
+    const certificate = await selfSignedCertificate(this.servicesFolder);
     const shared = {
       environmentFile: this.file.path,
       settings: () => this.file.read(),
@@ -178,7 +181,7 @@ export class Rig {
       faults: this.faults,
       certificate,
     };
-    this.services = new Services(this.directory, shared, () => this.hosts.network.follow().catch(console.error));
+    this.services = new Services(this.servicesFolder, shared, () => this.hosts.network.follow().catch(console.error));
     const guests = (): TestHosts => this.profile?.guests ?? players;
     const hosts: TestHosts = { put: (machine) => guests().put(machine), remove: (id) => guests().remove(id) };
     this.standIn = await this.services.start((context) => startStandIn({ ...context, hosts }));

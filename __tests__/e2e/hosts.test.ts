@@ -1,6 +1,7 @@
 import { mkdtempSync, readFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import type { Faults } from "../../rig/faults";
 import { Hosts } from "../../rig/hosts";
 import type { HostKind } from "../../rig/hosts/host";
 import { makeLoginKey } from "../../rig/login-key";
@@ -13,6 +14,7 @@ const key = join(directory, "key");
 const disk = { id: "/volumes/1", sizeGiB: 1, devicePaths: ["/dev/disk/by-id/virtio-1"] };
 const [one, two, three] = ["10.0.0.1", "10.0.0.2", "10.0.0.3"];
 const login = ["-i", key, "-oBatchMode=yes", "-oStrictHostKeyChecking=no", "-oUserKnownHostsFile=/dev/null"];
+const faults: Faults = {};
 let hosts: Hosts;
 
 const publicKey = () => readFileSync(`${key}.pub`, "utf8").trim();
@@ -34,7 +36,7 @@ function useHosts(kind: HostKind) {
     hosts = await Hosts.start({
       directory: mkdtempSync(join(directory, kind)),
       kind,
-      faults: {},
+      faults,
       image: () => ({ imageUsers: ["rocky"] }),
       firewalls: async () => [],
       operatorAddress: () => "198.19.255.254",
@@ -79,6 +81,19 @@ describe.each(["light", "real"] as const)("a %s host", (kind) => {
     expect((await onceUp("10.0.0.9", "cat .ssh/authorized_keys", "ada")).trim()).toBe(publicKey());
     expect(await run("ssh-keyscan", ["-t", "ecdsa", "10.0.0.9"])).toContain(hostKey.publicKey.split(" ")[1]);
     expect((await ssh("10.0.0.9", "true")).output).toContain("Permission denied");
+  });
+
+  it("answers only once no fault holds it back, with its image's host key", async () => {
+    const hostKey = await makeLoginKey(join(directory, `${kind}-image-key`), "ecdsa");
+    faults.neverBoots = /held/;
+    put("held", "10.0.0.8", { imageHostKey: hostKey.privateKey });
+    put("free", "10.0.0.7");
+    await onceUp("10.0.0.7", "cloud-init status --wait");
+    expect((await ssh("10.0.0.8", "true")).exitCode).toBe(255);
+
+    delete faults.neverBoots;
+    await onceUp("10.0.0.8", "hostname");
+    expect(await run("ssh-keyscan", ["-t", "ecdsa", "10.0.0.8"])).toContain(hostKey.publicKey.split(" ")[1]);
   });
 
   it("drops its sessions on a reboot, and comes back with another boot id and an empty /run", async () => {
