@@ -58,10 +58,10 @@ export class FirstBoots extends Construct {
 
   of(host: Host): FirstBoot {
     const { cluster, publicKeys, workload } = this.props;
-    // Keys or certificates of the user's own would be offered in place of Muster's.
-    const hostKey = host.settings.cloudInit.ssh_keys === undefined ? this.hostKeyOf(host) : undefined;
+    const { ssh } = host.settings;
+    const hostKey = ssh.makeHostKey ? this.hostKeyOf(host) : undefined;
     const record = loginRecord(host, hostKey);
-    const workloadsOwn = hostKey && workload?.firstBoot(host, hostKey);
+    const workloadsOwn = workload?.firstBoot(host, hostKey);
     if (workloadsOwn) return { ...workloadsOwn, loginRecord: record };
 
     const keys = hostKey && {
@@ -69,8 +69,10 @@ export class FirstBoots extends Construct {
       ecdsa_private: slot(`replace(${hostKey.privateKey}, "\\n", "\\\\n")`),
       ecdsa_public: slot(hostKey.publicKey),
     };
-    const own = { ...quietBashrc(host.settings.ssh.user), ssh_keys: keys };
-    const text = cloudConfig(cluster, host, cluster.settings.ssh.publicKeys ?? [slot(`${publicKeys}[0]`)], own);
+    const own = { ...quietBashrc(ssh.user), ssh_keys: keys };
+    // The mark tells readiness that it may remove the key, even if it was dropped before the first login.
+    const loginKeys = (ssh.publicKeys ?? [slot(`${publicKeys}[0]`)]).map((key) => `${key.trim()} (muster)`);
+    const text = cloudConfig(cluster, host, loginKeys, own);
     return { format: "cloud-init", expression: quoted(`${text}# ${record}\n`), loginRecord: record };
   }
 

@@ -83,7 +83,7 @@ export interface Workload {
 
 export interface WorkloadBuild {
   /** Undefined leaves the host to cloud-init. */
-  firstBoot(host: Host, hostKey: HostKey): Omit<FirstBoot, "loginRecord"> | undefined;
+  firstBoot(host: Host, hostKey: HostKey | undefined): Omit<FirstBoot, "loginRecord"> | undefined;
   /** Whether the workload waits for this host itself, in place of the usual readiness. */
   waitsFor(host: Host): boolean;
   /** Returns the resource that exists once the workload is installed. */

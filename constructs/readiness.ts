@@ -8,7 +8,7 @@ import type { Logins } from "./logins";
 import type { Machine } from "./machine";
 import { provisionersOf } from "./readiness-connections";
 import { diskCalls, diskTriggers } from "./readiness-disks";
-import { describeCall, readinessFunctions, stepCalls } from "./readiness-script";
+import { call, describeCall, readinessFunctions, stepCalls } from "./readiness-script";
 import { interpolate, literal, slot } from "./text";
 
 export interface ReadinessProps {
@@ -38,7 +38,7 @@ export class Readiness extends Construct {
     private readonly props: ReadinessProps,
   ) {
     super(scope, id);
-    const keys = `keys='${slot(`join("\\n", ${props.publicKeys})`)}'`;
+    const keys = call("want_keys", slot(`join("\\n", ${props.publicKeys})`));
     this.functions = interpolate(local(this, "readiness_functions", literal(`${readinessFunctions()}\n${keys}`)));
     for (const machine of props.machines) this.resources.set(machine.host.id, this.makeReady(machine));
     this.awaitBastion();

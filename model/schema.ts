@@ -138,6 +138,12 @@ const sshEntries = {
     v.optional(integer(1), 600),
     "How long a host may take for each of: accepting a login, first boot, showing a disk, and a reboot.",
   ),
+  makeHostKey: setting(
+    anywhere,
+    "new-hosts",
+    v.optional(flag, true),
+    "First boot gives the machine a host key, by which it is verified. `false` is for an image without cloud-init, or to keep that key out of the state.",
+  ),
   hostKey: setting(
     hostOnly,
     "nothing",

@@ -1,4 +1,4 @@
-import { cpSync, readFileSync, writeFileSync } from "node:fs";
+import { cpSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { makeLoginKey } from "../../rig/login-key";
 import { attempt, run, start } from "../../rig/process";
@@ -100,16 +100,14 @@ describe("the emitted files and host keys", () => {
   });
 
   it("send no secret to a host that makes its own key, until the file names that key", async () => {
-    await run("ssh-keygen", ["-q", "-t", "ecdsa", "-N", "", "-f", join(rig().directory, "own")]);
-    const own = readFileSync(join(rig().directory, "own"), "utf8");
     rig().edit((file) => {
       file.ssh.timeoutSeconds = 120;
-      file.pools.own = { steps, cloudInit: { ssh_keys: { ecdsa_private: own } } };
+      file.pools.own = { steps, ssh: { makeHostKey: false } };
     });
     expect((await rig().terraform.attempt("apply")).output).toContain("needs a secret, and none is sent");
     expect(await atConsole("own_1", "grep -rl s3cret /home /run /var || true")).toBe("");
 
-    const hostKey = readFileSync(join(rig().directory, "own.pub"), "utf8").trim();
+    const hostKey = (await atConsole("own_1", `cat ${keyFile}.pub`)).trim();
     await applyEdit(rig(), (file) => (file.pools.own.hosts = { 1: { ssh: { hostKey } } }));
     expect(await rig().emitted.ssh("own_1", "cat /var/lib/token")).toBe("s3cret");
   });

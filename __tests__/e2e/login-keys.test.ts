@@ -1,9 +1,9 @@
-import { copyFileSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { copyFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { makeLoginKey, type LoginKey } from "../../rig/login-key";
 import { run } from "../../rig/process";
 import { base } from "./openstack/base";
-import { applyEdit, expectAnsibleReachesAll, machineIds, useRig, withEdit } from "./support/rig";
+import { applyEdit, expectAnsibleReachesAll, expectCleanDestroy, machineIds, useRig, withEdit } from "./support/rig";
 
 describe("login keys", () => {
   const ssh = { ...base.ssh, timeoutSeconds: 20 };
@@ -107,6 +107,13 @@ describe("login keys", () => {
     expect(lines).toEqual([theirs!.publicKey.replace(/ rig$/, ""), ...kept]);
   });
 
+  it("remove a key that only first boot had installed", async () => {
+    deployAs(theirs!);
+    await applyEdit(rig(), (file) => (list(theirs!, mine!)(file), (file.readiness = false), (file.pools.late = {})));
+    await applyEdit(rig(), (file) => (list(theirs!)(file), (file.readiness = true)));
+    expect(await rig().emitted.ssh("late_1", "cat .ssh/authorized_keys")).not.toContain(mine!.publicKey.split(" ")[1]);
+  });
+
   it("leave each host its own login when ssh.user changes, and the emitted files say so", async () => {
     deployAs(theirs!);
     await applyEdit(rig(), (file) => {
@@ -123,7 +130,6 @@ describe("login keys", () => {
   it("are not needed for a destroy", async () => {
     for (const ending of ["", ".pub"]) rmSync(rig().key.file + ending);
     rig().edit((file) => delete file.ssh.publicKeys);
-    await rig().destroy();
-    expect(readFileSync(join(rig().directory, "state", "lab.tfstate"), "utf8")).not.toContain("web_1");
+    await expectCleanDestroy(rig());
   });
 });

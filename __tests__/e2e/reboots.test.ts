@@ -38,20 +38,27 @@ describe("real hosts that reboot without being told to", () => {
 });
 
 describe("a real host that someone reboots in the middle of a step", () => {
-  const step = { name: "Slow", run: "echo begun >>/var/lib/runs; until [ -e /var/lib/release ]; do sleep 1; done" };
-  const rig = useRig("lab", { ...file, pools: { web: { steps: [step] } } }, { hosts: "real" });
+  const slow = (name: string) => ({
+    name,
+    run: `echo ${name} >>/var/lib/runs; until [ -e /var/lib/release-${name} ]; do sleep 1; done`,
+  });
+  const rig = useRig("lab", { ...file, pools: { web: { steps: [slow("one"), slow("two")] } } }, { hosts: "real" });
+  const atConsole = (script: string) => rig().hosts.exec(rig().emitted.host("web_1").address, script);
 
-  it("is not called ready with the step half done, and the step starts again only in the next deploy", async () => {
+  it("lets the step end first, and after a reset is not called ready with a step half done", async () => {
     const deploy = await rig().terraform.start("apply");
-    await waitFor("the step", () => deploy.output().includes("step 1:"));
-    const atConsole = (script: string) => rig().hosts.exec(rig().emitted.host("web_1").address, script);
-    await waitFor("its first line", () => atConsole("cat /var/lib/runs || true"));
-    await atConsole("systemd-run --on-active=1 reboot");
+    const during = async (name: string, script: string) => {
+      await waitFor(`step ${name}`, () => deploy.output().includes(`: ${name}`));
+      await waitFor("its first line", () => atConsole(`grep ${name} /var/lib/runs || true`));
+      await atConsole(`systemd-run -p DefaultDependencies=no sh -c 'sleep 1; ${script}'`);
+    };
+    await during("one", "reboot; sleep 5; touch /var/lib/release-one");
+    await during("two", "systemctl reboot --force");
 
-    expect((await deploy.result).output).toContain("NOT READY: step 1 (Slow) was cut short by a reboot");
-    expect(await atConsole("touch /var/lib/release; cat /var/lib/runs")).toBe("begun\n");
+    expect((await deploy.result).output).toContain("NOT READY: step 2 (two) was cut short by a reboot");
+    expect(await atConsole("touch /var/lib/release-two; cat /var/lib/runs")).toBe("one\ntwo\n");
     await rig().apply();
-    expect(await atConsole("cat /var/lib/runs")).toBe("begun\nbegun\n");
+    expect(await atConsole("cat /var/lib/runs")).toBe("one\ntwo\ntwo\n");
   });
 });
 

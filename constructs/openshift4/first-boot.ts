@@ -26,8 +26,8 @@ export class FirstBoots extends Construct {
   }
 
   /** A bare expression. */
-  ignition(host: Host, { privateKey }: HostKey): string {
-    const identity = { host, hostKeyBase64: slot(`base64encode(${privateKey})`) };
+  ignition(host: Host, hostKey: HostKey | undefined): string {
+    const identity = { host, hostKeyBase64: hostKey && slot(`base64encode(${hostKey.privateKey})`) };
     const { ignition } = nodeKinds[roleOf(host)];
     if (ignition === "bootstrap")
       return quoted(pointerConfig(this.cluster, identity, slot(bootstrapHash(this.cluster))));

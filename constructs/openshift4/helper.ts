@@ -44,8 +44,9 @@ export class Helper extends Construct {
   /** `name` is the resource's logical id and, with hyphens, the name of its file in templates/openshift4/steps. */
   step(name: string, { uses = [], variables, secrets = {}, triggers, after = [] }: HelperStep): NullResource {
     const { helper, bootstrap } = openshift4Settings.of(this.cluster);
+    const folder = `/run/muster-${name}`;
     const assignments = Object.entries({
-      STEP: name,
+      FOLDER: folder,
       DOMAIN: domainOf(this.cluster),
       PHASE: bootstrap,
       HELPER_ADDRESS: helper.address,
@@ -53,18 +54,20 @@ export class Helper extends Construct {
       ...variables,
     }).map(([variable, value]) => literal(`${variable}=${shellWord(value)}`));
     const script = literal(template(`openshift4/steps/${name.replaceAll("_", "-")}.sh`));
-    const inline = ["#!/bin/bash", ...assignments, ...["common", ...uses].map(this.library), script];
+    const inline = [...assignments, ...["common", ...uses].map(this.library), script];
     // In provisioners of their own, because Terraform hides all output of one that holds a secret.
     const uploads = Object.entries(secrets).map(([secret, expression]) => ({
-      file: { content: interpolate(expression), destination: `.muster/${name}.${secret}` },
+      file: { content: interpolate(expression), destination: `${folder}/private.${secret}` },
     }));
+    const expectSecrets = [`FOLDER=${folder}`, literal(template("openshift4/expect-secrets.sh"))];
+    const sending = uploads.length > 0 ? [{ "remote-exec": { inline: expectSecrets } }, ...uploads] : [];
 
     const resource = pin(new NullResource(this, name, { triggers }));
     runAfter(resource, after);
     const { address, user, hostKey } = helper;
     const { timeoutSeconds } = this.cluster.settings.ssh;
     resource.addOverride("connection", this.logins.toOutsider({ address, user, hostKey, timeoutSeconds }));
-    resource.addOverride("provisioner", [...uploads, { "remote-exec": { inline } }]);
+    resource.addOverride("provisioner", [...sending, { "remote-exec": { inline } }]);
     return resource;
   }
 }

@@ -4,7 +4,7 @@ import { openshift4Settings } from "./settings";
 
 export interface NodeIdentity {
   readonly host: Host;
-  readonly hostKeyBase64: string;
+  readonly hostKeyBase64: string | undefined;
 }
 
 function nodeConfig({ host: { fqdn }, hostKeyBase64 }: NodeIdentity, merged: object): string {
@@ -14,7 +14,7 @@ function nodeConfig({ host: { fqdn }, hostKeyBase64 }: NodeIdentity, merged: obj
   const hostKey = { path: "/etc/ssh/ssh_host_ecdsa_key", mode: 0o600, overwrite: true, contents };
   return JSON.stringify({
     ignition: { version: "3.2.0", config: { merge: [merged] } },
-    storage: { files: [hostname, hostKey] },
+    storage: { files: hostKeyBase64 ? [hostname, hostKey] : [hostname] },
   });
 }
 

@@ -1,6 +1,6 @@
 #!/bin/sh
 # The first of the files that make up the readiness script. Muster appends each host's own calls.
-# shellcheck disable=SC2034
+# shellcheck disable=SC2034,SC2154
 set -eu
 [ "$(id -u)" = 0 ] || exec sudo -n /bin/sh "$0" "${MUSTER_KEY_LEAVES-}"
 key_leaves=${1-${MUSTER_KEY_LEAVES-}}

@@ -5,6 +5,11 @@
 # shellcheck disable=SC2016
 leaving='command="exec env MUSTER_KEY_LEAVES=yes sh -c \"${SSH_ORIGINAL_COMMAND:-exec $SHELL -l}\""'
 
+# want_keys LINES
+want_keys() {
+  keys=$1
+}
+
 find_authorized_keys() {
   home=$(getent passwd "$login" | cut -d: -f6)
   authorized=$home/.ssh/authorized_keys
@@ -48,8 +53,10 @@ edit_keys() {
 }
 
 install_keys() {
+  find_authorized_keys
   touch "$state/keys"
-  remember "$state/keys" "$(printf '%s\n' "$keys" | sort -u - "$state/keys")"
+  at_first_boot=$(sed -nE 's/^(\S+ \S+).* \(muster\)$/\1/p' "$authorized")
+  remember "$state/keys" "$(printf '%s\n' "$keys" "$at_first_boot" | sort -u - "$state/keys" | grep .)"
   edit_keys keep
 }
 

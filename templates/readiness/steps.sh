@@ -88,6 +88,8 @@ run_step() {
   say "step $1: $4"
   (umask 077 && printf '%s\n' "$8" >"$scratch/step")
   remember "$state/running" "$run-$hash $deploy"
+  # A step that reboots may then wait for its end, so that one is not waited for.
+  if [ "$reboots" != maybe ]; then hold_shutdown_while "$state/running"; fi
   status=0
   execute_step "$5" "$7" || status=$?
   if [ "$status" != 0 ]; then

@@ -1,4 +1,4 @@
-# shellcheck shell=sh disable=SC2154
+# shellcheck shell=sh disable=SC2034,SC2154
 # The work runs in a worker that outlives the connection. Each of a deploy's connections starts it or joins it, and
 # shows its output. $state/outcome tells the later ones how it ended, so that nothing is tried twice in one deploy.
 

@@ -99,7 +99,7 @@ describe("a compact OpenShift 4 cluster whose files come from variables", () => 
       "the kubeconfig is for https://api.elm.example.com:6443",
     );
     expect(await machineNames(rig())).toEqual([]);
-    expect(await rig().hosts.exec(helper, "ls -A /root/.muster")).toBe("");
+    expect(await rig().hosts.exec(helper, "find /root /run -name 'private.*'")).toBe("");
   });
 
   it("names the records that another DNS system lacks, and boots nothing", async () => {

@@ -156,7 +156,7 @@ describe("OpenShift 4, with real BIND, HAProxy, httpd and kube-apiserver", () =>
   });
 
   it("leaves no secret on the helper, or in the JSON, plan, state or log", async () => {
-    expect(await rig().hosts.exec(helper, "find /var/www/muster /home/admin/.muster -type f")).toBe("");
+    expect(await rig().hosts.exec(helper, "find /var/www/muster -type f; find /home /run -name 'private.*'")).toBe("");
     const { kubernetes, bind } = openShift(rig());
     const read = (path: string) => readFileSync(path, "utf8");
     const unzip = "import sys, zipfile; z = zipfile.ZipFile(sys.argv[1]); print([z.read(n) for n in z.namelist()])";

@@ -6,11 +6,12 @@ import { File } from "@cdktf/provider-local/lib/file";
 import { LocalProvider } from "@cdktf/provider-local/lib/provider";
 import { addressOf, pin } from "../../../constructs/elements";
 import type { PlatformBuilder } from "../../../constructs/machine";
-import { interpolate } from "../../../constructs/text";
+import { interpolate, quoted } from "../../../constructs/text";
 import { nodeAddress } from "../../../profiles/openshift4/nodes";
 import type { RigContext, RunningMachine } from "../../../rig/stand-in";
 
 export const builder: PlatformBuilder = {
+  restartsFor: [],
   provider: (scope) => new LocalProvider(scope, "machines", { alias: "machines" }),
   machines: (scope, { cluster, firstBoot, generationMarker }) =>
     cluster.hosts.map((host) => {
@@ -27,7 +28,8 @@ export const builder: PlatformBuilder = {
         }),
       );
       const id = interpolate(`${addressOf(resource)}.id`);
-      return { host, id, privateAddress: nodeAddress(host), disks: [], resource };
+      const loginRecord = quoted(firstBoot(host).loginRecord);
+      return { host, id, loginRecord, privateAddress: nodeAddress(host), disks: [], resource };
     }),
 };
 

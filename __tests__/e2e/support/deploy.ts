@@ -26,9 +26,20 @@ export function deployTest({ example: name, pool, edits = {}, file }: DeployTest
         .pools.find((each) => each.name === pool)!;
 
     it("deploys a machine for each host, and Ansible reaches them through the emitted files", async () => {
-      await rig().deploy();
+      const { output } = await rig().deploy();
+      expect(new Set(output.match(/(?<=Checking Host Key: )\w+/g))).toEqual(new Set(["true"]));
       expect(await machineIds(rig())).toHaveLength(rig().file.cluster().hosts.length);
       await expectAnsibleReachesAll(rig());
+    });
+
+    it("knows every host's key before anyone has logged in", async () => {
+      const known = rig().emitted.read("known_hosts").trim().split("\n");
+      expect(known).toHaveLength(rig().file.cluster().hosts.length);
+      expect(
+        rig()
+          .emitted.read("ssh_config")
+          .match(/^ +StrictHostKeyChecking yes$/gm),
+      ).toHaveLength(known.length);
     });
 
     it("plans nothing the second time", async () => {

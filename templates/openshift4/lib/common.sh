@@ -2,13 +2,17 @@
 # Opens every step on the helper host. The step's settings precede it, as variables.
 set -euo pipefail
 
-# Terraform uploads a step's secrets to this folder of the login user's. They stay only while the step runs.
-mkdir -p .muster
-chmod 700 .muster
-PRIVATE=.muster/$STEP
-trap 'rm -f "$PRIVATE".* "$0"' EXIT
+[ "$EUID" = 0 ] || exec sudo -n bash "$0"
+# Terraform leaves an empty file in place of each script.
 find . -maxdepth 1 -name '.muster-*' -empty -mmin +1 -delete
-[ "$EUID" = 0 ] || { sudo -n bash "$0"; exit; }
+
+# The step's secrets are in this folder, in memory. They stay only while the step runs.
+[ -d "$FOLDER" ] || mkdir -m 700 "$FOLDER"
+exec 8<"$FOLDER"
+flock -s 8
+# shellcheck disable=SC2034
+PRIVATE=$FOLDER/private
+trap 'rm -rf "$FOLDER" "$0"' EXIT
 trap 'exit 1' HUP INT TERM PIPE
 
 fail() {
