@@ -57,10 +57,15 @@ function checkPassword({ password, chpasswd }: Layer, login: string, fail: Fail)
   fail(listed.length > 0 ? "chpasswd" : "password", `${fault} Add "expire: false" under chpasswd.`);
 }
 
+function checkHostKeys({ ssh_keys: keys }: Layer, fail: Fail): void {
+  // Terraform asks a host for a certificate before any plain key.
+  const rival = Object.keys(isLayer(keys) ? keys : {}).find((name) => /^ecdsa_|_certificate$/.test(name));
+  if (rival === undefined) return;
+  const fault = `the ECDSA host key is Muster's, and with ${rival} the host could not be verified by it.`;
+  fail("ssh_keys", `${fault} Remove that, or set ssh.makeHostKey: false.`);
+}
+
 function checkKeys(config: Layer, login: string, fail: Fail): void {
-  if (isLayer(config.ssh_keys) && Object.keys(config.ssh_keys).some((key) => key.startsWith("ecdsa_"))) {
-    fail("ssh_keys", "the ECDSA host key is Muster's, which verifies the host by it. Give a key of another type.");
-  }
   if (Array.isArray(config.cloud_init_modules)) {
     const modules = config.cloud_init_modules.map((entry) => canonical([entry].flat()[0]));
     const lost = ["users_groups", "ssh"].filter((name) => !modules.includes(name));
@@ -93,5 +98,6 @@ export function checkCloudConfig(cluster: Cluster, host: Host, report: Report): 
   checkLogin(cloudInit, ssh.user, fail);
   checkPassword(cloudInit, ssh.user, fail);
   checkKeys(cloudInit, ssh.user, fail);
+  if (ssh.makeHostKey) checkHostKeys(cloudInit, fail);
   checkTakesCloudInit(cluster, host, "image", report);
 }

@@ -97,3 +97,9 @@ it("refuses an OVA that has no cloud-init", () => {
   const file = { ...vsphere, profile: "ansible", image: undefined, vsphere: { ...vsphere.vsphere, ova } };
   expect(faultsOf(file)).toEqual([expect.stringMatching(/vsphere.ova.url: .* is configured by Ignition/)]);
 });
+
+it.each(["ecdsa_private", "ed25519_certificate"])("takes %s only where Muster makes no host key", (name) => {
+  const text = `ssh_keys: { ${name}: x }`;
+  expect(faultsOf(withCloudInit(text))).toEqual([expect.stringContaining("set ssh.makeHostKey: false")]);
+  expect(faultsOf(withCloudInit(text, { ssh: { makeHostKey: false } }))).toEqual([]);
+});
