@@ -1,4 +1,4 @@
-import { destroyedBy, hostsIn, summary, useRig } from "../support/rig";
+import { destroyedBy, summary, useRig } from "../support/rig";
 import { base } from "./base";
 
 describe("naming as existing what Muster made on Azure", () => {
@@ -12,7 +12,7 @@ describe("naming as existing what Muster made on Azure", () => {
       azure.subnet = { name: "lab-subnet", existing: true };
     });
     const plan = await rig().plan();
-    expect([destroyedBy(plan), hostsIn(plan)]).toEqual([[], []]);
+    expect(destroyedBy(plan)).toEqual([]);
     expect(summary(plan)).toContain("forget azurerm_nat_gateway.cluster");
   });
 });

@@ -29,10 +29,22 @@ export function changedAttributes({ before, after }: Change): string[] {
   return keys.filter((key) => JSON.stringify(before?.[key]) !== JSON.stringify(after?.[key]));
 }
 
+/** An update that only takes off the mark by which Muster knows that it may format a disk. */
+function onlyUnmarks(change: Change): boolean {
+  const unmarked = (values: unknown) =>
+    JSON.stringify(values, (key, value) =>
+      ["description", "timeouts", "muster:formats"].includes(key) ? undefined : value,
+    );
+  const isDisk = /volume(_v3)?$|managed_disk$/.test(change.type);
+  return isDisk && changedAttributes(change).length > 0 && unmarked(change.before) === unmarked(change.after);
+}
+
 function readPlan(plan: Change[], before: Cluster, after: Cluster, { restartsFor, correct }: PlanReading): Outcome {
   const outcome: Outcome = {};
   for (const host of [...before.hosts, ...after.hosts]) {
-    const own = plan.filter(({ name }) => name === host.id || name.startsWith(`${host.id}_`));
+    const own = plan.filter(
+      (change) => (change.name === host.id || change.name.startsWith(`${host.id}_`)) && !onlyUnmarks(change),
+    );
     const machine = own.find(({ name }) => name === host.id);
     const restarts =
       machine?.action === "update" &&

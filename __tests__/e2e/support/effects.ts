@@ -54,6 +54,7 @@ function commonRows(file: FileSettings, name: string): Record<string, Row | Row[
     "ssh.allowFrom": { ssh: { allowFrom: ["198.18.5.0/24"] } },
     "ssh.publicKeys": { ssh: { publicKeys: [ownKey, publicKeyLines.ed25519] } },
     "ssh.privateKeyFile": { ssh: { privateKeyFile: "~/.ssh/../.ssh/id_ed25519" } },
+    "ssh.makeHostKey": pool({ ssh: { makeHostKey: false } }),
     "ssh.hostKey": host({ ssh: { hostKey: publicKeyLines.ecdsa } }),
     "ssh.bastion.hostKey": { ssh: { bastion: { host: "jump.example.org", hostKey: publicKeyLines.ecdsa } } },
     "ssh.agent": { ssh: { agent: true } },

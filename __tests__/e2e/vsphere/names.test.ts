@@ -6,6 +6,7 @@ describeOn("vsphere", "names that vCenter escapes, or that its finder would take
     ...base,
     profile: "ansible",
     readiness: false,
+    image: "templates/rocky [9]",
     vsphere: { ...base.vsphere, network: "10.4.0.0/24 [dmz]", cluster: "compute [a]", resourcePool: "teams/50% [b]" },
     pools: { web: {} },
   });

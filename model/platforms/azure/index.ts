@@ -36,7 +36,8 @@ function effectOf({ setting, before, after }: SettingChange): Effect | undefined
     return isScaleSet(after.pool) ? "replace" : "in-place";
   }
   if (setting === "azure.scaleSet" || (isAdopted(after) && keptWhenAdopted.test(setting))) return "nothing";
-  if (!isScaleSet(after.pool)) return undefined;
+  // A lone VM's interface joins or leaves the group that tells the cluster from the subnet's other hosts.
+  if (!isScaleSet(after.pool)) return setting === "azure.subnet.existing" ? "in-place" : undefined;
   switch (setting) {
     case "azure.leaders":
       return differs((host) => azureSettings.of(host).leaders[host.number]) ? undefined : "nothing";

@@ -5,7 +5,7 @@ import { applyEdit, summary, useRig } from "../../support/rig";
 quorumTest({ base, resized: { size: "Standard_D8s_v5" } });
 
 describe("the disks of a quorum of lone VMs", () => {
-  const master = { count: 3, disks: { data: { sizeGiB: 10 }, logs: { sizeGiB: 10 } } };
+  const master = { count: 3, disks: { data: { sizeGiB: 10, azure: { caching: "None" } }, logs: { sizeGiB: 10 } } };
   const rig = useRig("lab", { ...base, profile: "kubernetes", readiness: false, pools: { master } });
 
   it("grow and go on every member at once, unless Azure would stop the VMs for it", async () => {
