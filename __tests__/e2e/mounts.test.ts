@@ -116,7 +116,7 @@ describe("a disk over a folder that holds files", () => {
     await ssh("echo mine >~/notes");
     await reboot("sed -i '/x-muster=homes/s/^/#/' /etc/fstab");
 
-    expect(await ssh("test ! -e ~/notes && echo bare")).toBe("bare");
+    expect(await ssh("touch .sudo_as_admin_successful; test ! -e ~/notes && echo bare")).toBe("bare");
     expect([await logsIn(added.file), await logsIn(gone.file)]).toEqual([true, false]);
     await root("sed -i 's/^#//' /etc/fstab");
     await setDisks({ homes: at("/home", 11) });

@@ -45,6 +45,7 @@ copy_everything() {
   sync
   rmdir "$view/.muster-copying"
   sync
+  copied_disks="$copied_disks $disk"
 }
 
 is_plain_folder() {
@@ -101,7 +102,7 @@ clear_carried_files() {
   set -- -cnewer "$disk_views/seen-$disk"
   find_originals "$@" -printf '/%P\n' | while IFS= read -r path; do
     until [ -d "$view${path%/*}" ]; do path=${path%/*}; done
-    merge_entry "$path" || exit 1
+    if is_listed "$copied_disks" "$disk"; then cp -aTu "$under$path" "$view$path"; else merge_entry "$path"; fi || exit 1
   done || fail "a file that was written to $mount a moment ago could not be copied to disk $disk, which now hides it."
   sync
   if [ "$is_new" = yes ]; then set --; fi

@@ -24,6 +24,15 @@ keep_spare_keys() (
   done
 )
 
+# Terraform takes a removed disk away before readiness can unmount it. systemd then does, and must not leave a dead
+# mount over the spare keys because someone is logged in.
+let_home_go_lazily() {
+  if [ ! -d /run/systemd/system ] || ! covers "$mount" "$login_keys"; then return 0; fi
+  settings=/etc/systemd/system/$(systemd-escape --path --suffix=mount "$mount").d
+  mkdir -p "$settings"
+  printf '[Mount]\nLazyUnmount=yes\n' >"$settings/muster.conf"
+}
+
 # A rebuilt host learns which keys on its old disk were Muster's, so that it removes those that the file has dropped since.
 inherit_key_list() {
   covers "$mount" "$login_keys" || return 0

@@ -136,10 +136,14 @@ refuse_hiding_folder() {
     fail "$place is no folder. Choose another mount for disk $child."
   fi
   if [ ! -e "$folder" ] || { [ "$is_new" = yes ] && [ -z "$parent" ]; }; then return 0; fi
-  found=$(find "$folder" "$@" ! -type d ! -path "$folder${login_keys#"$target"}" ! -path "$folder*/.muster-*" -print -quit)
-  [ -n "$found" ] || return 0
   remedy="Move them away and deploy again, or choose another mount."
-  if covers "$target" "$login_keys"; then remedy="$remedy Leave $login_keys where it is."; fi
+  if covers "$target" "$login_keys"; then
+    # The deploy's own login needs or makes these, so nobody could move them away.
+    set -- "$@" ! -path "$folder${login_keys#"$target"}" ! -name '.muster-*' ! -name .sudo_as_admin_successful ! -name motd.legal-displayed
+    remedy="$remedy Leave $login_keys where it is."
+  fi
+  found=$(find "$folder" "$@" ! -type d -print -quit)
+  [ -n "$found" ] || return 0
   fail "$place holds files, which disk $child would hide, such as $target${found#"$folder"}. $remedy"
 }
 

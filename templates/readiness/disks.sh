@@ -67,7 +67,7 @@ prepare_disks() {
 }
 
 arrange_disks() {
-  unmounted='' mounted='' open_files=''
+  unmounted='' mounted='' open_files='' copied_disks=''
   close_views
   mkdir -p "$disk_views" "$state/disks"
   chmod 700 "$disk_views"
@@ -93,6 +93,7 @@ arrange_disks() {
   # shellcheck disable=SC2086
   each_disk "$(reversed $arriving_rows)" carry_files
   each_disk "$arriving_rows" mount_disk
+  each_disk "$wanted_rows" let_home_go_lazily
   write_fstab
   unmounted='' mounted=''
 

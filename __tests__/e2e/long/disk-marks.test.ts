@@ -43,13 +43,13 @@ for (const [name, base] of Object.entries({ openstack, aws, azure, "an Azure sca
 describe("a raw disk that format 1 made", () => {
   const rig = useRig("openstack", format1File("openstack"));
 
-  it("is not formatted when one edit upgrades it, gives it a mount and rebuilds its host", async () => {
+  it("must prove to be empty, even when one edit upgrades it, gives it a mount and rebuilds its host", async () => {
     await adoptMachine(rig(), "veteran");
     await deployFormat1(rig());
     rig().edit(({ pools }) => {
       pools.node.disks.raw.mount = "/srv/raw";
       pools.node.hosts = { 2: { generation: 1 } };
     });
-    expect((await deployOverNoise(rig())).output).toContain(`disk raw ${refusal}`);
+    expect((await rig().apply()).output).toMatch(/reading disk raw, to see whether it is empty[^]*formatting disk raw/);
   });
 });

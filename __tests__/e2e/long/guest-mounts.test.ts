@@ -104,7 +104,8 @@ describe("mounts on a real guest", () => {
     expect(await ssh("cat notes")).toBe("mine");
   });
 
-  it("keeps the login when the home's disk is removed", async () => {
+  it("keeps the login when the home's disk is removed, even while it is in use", async () => {
+    await ssh("setsid sleep 3600 </dev/null >/dev/null 2>&1 &");
     await applyEdit(
       rig(),
       editDisks((all) => (all.homes = "removed")),
