@@ -115,7 +115,16 @@ export function upgradeTest({ file, quorum, workers, adopting, shrink = (pool) =
       await expectRefusal(() => undefined, "-destroy");
     });
 
+    /** The changelog's upgrade step: no secret is sent through a bastion whose host key is unknown. */
+    async function trustBastion() {
+      const { pool } = settings.ssh.bastion;
+      if (!pool) return;
+      const hostKey = await ssh(`${pool}_1`, "cat /etc/ssh/ssh_host_ecdsa_key.pub");
+      rig().edit(({ pools }) => (pools[pool].hosts = { 1: { ssh: { hostKey } } }));
+    }
+
     it("takes a new host", async () => {
+      await trustBastion();
       const plan = await applyEdit(rig(), ({ pools }) => pools[workers].count++);
       const added = workerHosts().at(-1)!;
       expect(hostsIn(plan)).toEqual([added.id]);
