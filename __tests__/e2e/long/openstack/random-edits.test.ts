@@ -1,4 +1,4 @@
-import { base } from "../../openstack/base";
+import { edits } from "../../openstack/edits";
 import { randomEditsTest } from "../../support/random-edits";
 
-randomEditsTest({ base, otherImage: "Rocky 10", restartsFor: ["flavor_name"] });
+randomEditsTest(edits);
