@@ -23,8 +23,8 @@ export function diskMark(host: Host, disk: Disk, attribute: string, value: strin
 }
 
 const markTag = "muster:formats";
-/** On EC2 and Azure alike. */
-const mostTags = 50;
+/** EC2 and Azure take 50, and on Azure the environment's tag is yet to come. */
+const mostTags = 49;
 
 /** The mark as one more tag, if there is room for it. */
 export function tagMark(

@@ -1,4 +1,3 @@
-import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import type { FileSettings } from "../../rig/environment-file";
 import { diskName } from "../../rig/hosts/system";
@@ -244,14 +243,13 @@ describe("formatting and growth", () => {
   });
 
   it("waits for a small growth that the platform is slow to show, and does not take it for done", async () => {
-    const sizeFile = join(rig().directory, "hosts/disks", await deviceOf(100), "size");
+    const sizeFile = `/.disks/${await deviceOf(100)}/size`;
+    await root(`cp ${sizeFile} /run/old-size; mount --bind /run/old-size ${sizeFile}`);
     rig().edit(({ pools }) => (pools.db.disks.data.sizeGiB = 105));
-    await makeMachine();
-    writeFileSync(sizeFile, `${100 * gib}\n`);
     const output = await withEdit(rig(), ({ ssh }) => (ssh.timeoutSeconds = 10), failedDeploy);
     expect(output).toContain("disk data has not grown to 105 GiB");
 
-    writeFileSync(sizeFile, `${105 * gib}\n`);
+    await root(`umount ${sizeFile}`);
     // Format 1 recorded the size all the same.
     await root("echo 105 >/var/lib/muster/size-$(findmnt -no UUID /srv/data)");
     await rig().apply();

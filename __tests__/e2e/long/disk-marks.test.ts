@@ -48,7 +48,7 @@ describe("a raw disk that format 1 made", () => {
     await deployFormat1(rig());
     rig().edit(({ pools }) => {
       pools.node.disks.raw.mount = "/srv/raw";
-      pools.node.hosts = { 2: { generation: 1 } };
+      Object.assign(pools.node, { steps: [], hosts: { 2: { generation: 1 } } });
     });
     expect((await rig().apply()).output).toMatch(/reading disk raw, to see whether it is empty[^]*formatting disk raw/);
   });
