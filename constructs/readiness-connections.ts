@@ -23,7 +23,9 @@ function returnsNeeded({ host, steps }: Connections): number {
   const atFirstBoot = Object.entries(host.settings.cloudInit).filter((entry) => mentionsReboot(JSON.stringify(entry)));
   const announced = steps.filter((step) => rebootOf(step) !== "never").length;
   const forSecrets = secretsOf(steps).length > 0 ? 1 : 0;
-  return atFirstBoot.length + announced + forSecrets + (steps.length - announced > 1 ? 2 : 1);
+  // The system has files open in these, and only a reboot moves it over to the disk.
+  const forMounts = host.disks.some(({ settings }) => /^\/(?:var|home|root|tmp)\b/.test(settings.mount ?? "")) ? 1 : 0;
+  return atFirstBoot.length + announced + forSecrets + forMounts + (steps.length - announced > 1 ? 2 : 1);
 }
 
 function mayFail(seconds?: number): object {
