@@ -51,7 +51,7 @@ describe("mounts on a real guest", () => {
     const note = `import os; print(*(os.getxattr(path, "user.note").decode() for path in ("/srv/db", "/srv/db/wal/segment")))`;
     expect(await ssh(`sudo python3 -c '${note}'`)).toBe("kept kept");
     expect(await ssh("sudo grep -c 'running .modules:final' /var/log/cloud-init.log")).toBe("2");
-    expect(await ssh("sudo journalctl -q -b -g 'ordering cycle' || true")).toBe("");
+    expect(await ssh("sudo journalctl -q -b _PID=1 | grep 'ordering cycle' || true")).toBe("");
   });
 
   it("leaves nothing hidden on the root disk but the login's keys, even after a boot", async () => {
