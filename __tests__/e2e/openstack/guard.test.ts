@@ -80,3 +80,25 @@ describe("the guard", () => {
     await expectCleanDestroy(rig());
   });
 });
+
+describe("a cluster deployed with protect: false at the top", () => {
+  const rig = useRig("lab", {
+    ...base,
+    profile: "ansible",
+    readiness: false,
+    protect: false,
+    pools: { web: { stateful: true }, db: { protect: true, disks: { data: { sizeGiB: 10 } } } },
+  });
+  beforeAll(() => rig().apply());
+
+  it.each<[string, Edit]>([
+    ["keeps the disk of its only protected pool when that pool is emptied", ({ pools }) => (pools.db.count = 0)],
+    [
+      "keeps a stateful host from a rebuild in the deploy that protects it",
+      ({ pools }) => Object.assign(pools.web, { protect: true, hosts: { 1: { generation: 1 } } }),
+    ],
+  ])("%s", async (_, edit) => {
+    const { exitCode, output } = await withEdit(rig(), edit, () => rig().terraform.attempt("plan"));
+    expect({ exitCode, output }).toEqual({ exitCode: 1, output: expect.stringContaining("cannot be destroyed") });
+  });
+});
