@@ -24,7 +24,8 @@ runCommand(async ([project = "e2e", ...args]) => {
         [process.execPath, ...jestArgs, "--runInBand", "--verbose", "--forceExit"],
         {
           cwd: projectRoot,
-          env: { MUSTER_RIG_TEST_FILE: file },
+          // Terraform and its providers start often, and spend a third of a start collecting garbage.
+          env: { MUSTER_RIG_TEST_FILE: file, GOGC: "400" },
           echo: live,
         },
       );
