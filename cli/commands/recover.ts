@@ -54,7 +54,7 @@ export async function run(args: string[]): Promise<number> {
   const { positionals, values } = parseArgs({ args, allowPositionals: true, options });
   const cluster = loadCluster(onlyArgument(positionals, "environment"));
   const platform = recoveries[cluster.platform.name];
-  if (!platform) throw new UserError(`Muster cannot search ${cluster.platform.name}. Use terraform import.`);
+  if (!platform) throw new UserError(`This cannot search ${cluster.platform.name}. See docs/recovery.md.`);
   checkLocalState(cluster);
   const folder = synthesize().get(cluster.name);
   if (!folder) throw new UserError(`The app made no stack named ${cluster.name}.`);

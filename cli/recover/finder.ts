@@ -13,8 +13,6 @@ export interface Cloud {
   held(type: string): Values[];
   /** Those, and the ones that it still lacks. */
   planned(type: string): Values[];
-  /** The stack's own data sources of a type. */
-  lookedUp(type: string): Values[];
 }
 
 /** `unfinished` is the cluster's own, but of no use as it is, so the next deploy replaces it. */

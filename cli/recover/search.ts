@@ -97,14 +97,11 @@ export class Search {
   }
 
   private cloudAt(plan: Plan): Cloud {
-    const existing =
-      (wantedMode: string) =>
-      (wanted: string): Values[] =>
-        plan.existing.filter(({ mode, type }) => mode === wantedMode && type === wanted).map(({ values }) => values);
-    const held = existing("managed");
+    const held = (wanted: string): Values[] =>
+      plan.existing.filter(({ mode, type }) => mode === "managed" && type === wanted).map(({ values }) => values);
     const lacking = (wanted: string): Values[] =>
       toCreate(plan).flatMap(({ type, change }) => (type === wanted ? [change.after] : []));
     const { read, refusalOf } = this.lookUps;
-    return { read, refusalOf, held, lookedUp: existing("data"), planned: (type) => [...held(type), ...lacking(type)] };
+    return { read, refusalOf, held, planned: (type) => [...held(type), ...lacking(type)] };
   }
 }

@@ -28,7 +28,7 @@ function link(first: string, second: string, id = (a: string, b: string): string
 
 export const azure: PlatformRecovery = {
   provider: "azurerm",
-  notFound: /non-existent remote object/,
+  notFound: /non-existent remote object|data disk .* was not found/,
   finders: {
     azurerm_resource_group: { needs: ["name"], id: ({ name }, cloud) => groupId(cloud, name), judge },
     azurerm_virtual_network: tagged("Network/virtualNetworks"),

@@ -3,6 +3,5 @@ import { aws } from "./aws";
 import { azure } from "./azure";
 import { linode } from "./linode";
 import { openstack } from "./openstack";
-import { vsphere } from "./vsphere";
 
-export const recoveries: Readonly<Record<string, PlatformRecovery>> = { openstack, aws, linode, azure, vsphere };
+export const recoveries: Readonly<Record<string, PlatformRecovery>> = { openstack, aws, linode, azure };
