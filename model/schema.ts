@@ -82,7 +82,7 @@ const diskEntries = {
     anywhere,
     "new-hosts",
     v.optional(v.picklist(["ext4", "xfs"]), "ext4"),
-    "What a blank disk is formatted with. A disk that holds anything is never formatted.",
+    "What a blank disk is formatted with. A disk that may hold data is never formatted.",
   ),
   scratch: setting(
     anywhere,

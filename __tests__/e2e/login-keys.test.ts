@@ -127,6 +127,12 @@ describe("login keys", () => {
     await expectAnsibleReachesAll(rig());
   });
 
+  it("follow the login that first boot makes when a new server takes over the boot volume", async () => {
+    deployAs(theirs!);
+    await applyEdit(rig(), ({ pools }) => (pools.web.hosts = { 1: { openstack: { network: "other-net" } } }));
+    expect(await rig().emitted.ssh("web_1", "id -un; ls /home")).toBe("newcomer\nnewcomer\nrocky");
+  });
+
   it("are not needed for a destroy", async () => {
     for (const ending of ["", ".pub"]) rmSync(rig().key.file + ending);
     rig().edit((file) => delete file.ssh.publicKeys);

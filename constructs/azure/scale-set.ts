@@ -5,6 +5,7 @@ import {
 } from "@cdktf/provider-azurerm/lib/linux-virtual-machine-scale-set";
 import { Construct } from "constructs";
 import type { Host } from "../../model/cluster";
+import { environmentTag } from "../../model/environment-tag";
 import { dataDiskType, lunOf, scaleSetPlace, wantsPublicAddress } from "../../model/platforms/azure/layout";
 import { azureDiskSettings, azureSettings } from "../../model/platforms/azure/settings";
 import { addressOf, importAs, local, pin } from "../elements";
@@ -63,7 +64,7 @@ export class ScaleSet extends Construct {
     const original = this.adoptedId && this.adopt(this.adoptedId, before);
     const reachableAfter = [members.gate, ...(this.adoptedId ? [] : this.awaitDisks(after))];
 
-    const loginRecordOf = this.loginRecords(after);
+    const loginRecordOf = this.loginRecords(before, after);
     const disks = model.disks.map((disk) => ({
       devices: devicesAt(model, lunOf(model, disk)),
       isUnused: markSetDisk(this, this.resource, model, disk),
@@ -140,15 +141,20 @@ export class ScaleSet extends Construct {
   }
 
   /**
-   * A member does not show the first-boot data that it was made with. But a change to that data leaves the existing
-   * members behind the set's model, so the state notes who was behind when the record began, and when it last changed.
+   * A member does not show the first-boot data that it was made with. So the state lists those that came before the
+   * record, as all do that a set without Muster's tag has at first, and those that have run while readiness was off.
    */
-  private loginRecords(after: string): (memberId: string) => string {
-    const behind = interpolate(`[for each in ${after} : each.virtual_machine_id if !each.latest_model_applied]`);
-    const [unrecorded, unready] = ["unrecorded", "unready"].map((name) =>
-      remember(this, `${this.node.id}_${name}`, behind),
-    ) as [TerraformData, TerraformData];
-    unready.addOverride("triggers_replace", this.model.settings.readiness);
+  private loginRecords(before: string, after: string): (memberId: string) => string {
+    const isOwn = `can(${addressOf(this.resource)}.tags["${environmentTag}"])`;
+    const earlier = interpolate(`${isOwn} ? [] : ${before}[*].virtual_machine_id`);
+    const unrecorded = remember(this, `${this.node.id}_unrecorded`, earlier);
+    const { readiness } = this.model.settings;
+    const unready = pin(
+      new TerraformData(this, `${this.node.id}_unready`, {
+        input: readiness ? [] : interpolate(`${after}[*].virtual_machine_id`),
+        lifecycle: { ignoreChanges: readiness ? ["input"] : undefined },
+      }),
+    );
     const present = literal(this.props.context.firstBoot(this.model).loginRecord);
     const record = local(this, `${this.node.id}_login`, present);
     const lists = (list: TerraformData, memberId: string): string => `contains(${addressOf(list)}.input, ${memberId})`;

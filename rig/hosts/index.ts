@@ -8,9 +8,9 @@ import type { AttachedDisk, RunningMachine, TestHosts } from "../stand-in";
 import { installCommands } from "./commands";
 import type { Host, HostKind, HostSite } from "./host";
 import { LightHost } from "./light";
-import { installLight } from "./light/install";
+import { installLight, moveLight } from "./light/install";
 import { RealHost } from "./real";
-import { Image } from "./real/image";
+import { Image, seed } from "./real/image";
 import { Network, type Surroundings } from "./real/network";
 import { diskName, type System } from "./system";
 import { hostRootId } from "./user-namespace";
@@ -32,6 +32,8 @@ export class Hosts implements TestHosts {
   readonly network: Network;
   private readonly hosts = new Map<string, Host>();
   private readonly systems = new Map<string, Promise<System>>();
+  /** The machine that last booted each system. */
+  private readonly lastMachines = new Map<string, string>();
   private readonly servers: Server[] = [];
   private readonly disks: string;
   private readonly commands: string;
@@ -116,9 +118,13 @@ export class Hosts implements TestHosts {
 
   private systemOf(machine: RunningMachine, image: Image | undefined): Promise<System> {
     const folder = join(this.options.directory, `system-${this.systems.size}`);
-    const system =
-      this.systems.get(systemId(machine)) ?? image?.install(folder, machine) ?? installLight(folder, machine);
-    this.systems.set(systemId(machine), system);
+    const id = systemId(machine);
+    let system = this.systems.get(id) ?? image?.install(folder, machine) ?? installLight(folder, machine);
+    if ((this.lastMachines.get(id) ?? machine.id) !== machine.id) {
+      system = system.then(async (moved) => (await (image ? seed : moveLight)(moved, machine), moved));
+    }
+    this.systems.set(id, system);
+    this.lastMachines.set(id, machine.id);
     return system;
   }
 

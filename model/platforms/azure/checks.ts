@@ -15,8 +15,8 @@ const limits = {
   members: 1000,
   setName: 58,
   name: 64,
-  /** Azure takes 50, and one is Muster's own. */
-  tags: 49,
+  /** Azure takes 50, and on a data disk two are Muster's own. */
+  tags: 48,
   // One of a security group's 1,000 rules is Muster's closing one.
   rules: 999,
   dataDiskGiB: 32_767,

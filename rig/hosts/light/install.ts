@@ -9,7 +9,7 @@ import { hostKeyOf, hostKeyPath, type Login, loginsOf } from "./first-boot";
 const folders = ".disks .local/bin .local/sbin etc/alternatives home mnt opt proc root run srv usr var/lib var/log";
 const usersGroup = 100;
 const makeHostKeys = `
-  ssh-keygen -q -t ed25519 -N "" -f etc/ssh/ssh_host_ed25519_key
+  [ -e etc/ssh/ssh_host_ed25519_key ] || ssh-keygen -q -t ed25519 -N "" -f etc/ssh/ssh_host_ed25519_key
   if [ -e .${hostKeyPath} ]; then ssh-keygen -y -f .${hostKeyPath} >.${hostKeyPath}.pub
   else ssh-keygen -q -t ecdsa -N "" -f .${hostKeyPath}; fi`;
 
@@ -34,15 +34,26 @@ export async function installLight(root: string, machine: RunningMachine): Promi
     system.write("var/lib/cloud/instance/user-data.txt", machine.userData ?? "");
     system.link("../sbin/.cloud-init", ".local/bin/cloud-init");
   }
-  const hostKey = await hostKeyOf(machine);
-  if (hostKey) fs.writeFileSync(join(root, hostKeyPath), `${hostKey.trim()}\n`, { mode: 0o600 });
-  await run("sh", ["-ec", makeHostKeys], { cwd: root });
+  await takeHostKey(root, machine);
   await giveToHostRoot(root);
-  loginsOf(machine).forEach((login, index) => addLogin(root, login, 1000 + index));
+  for (const login of loginsOf(machine)) addLogin(root, login);
   return system;
 }
 
-function addLogin(root: string, { name, keys }: Login, id: number): void {
+/** What cloud-init does again when a system boots in another machine. */
+export async function moveLight({ root }: System, machine: RunningMachine): Promise<void> {
+  await takeHostKey(root, machine);
+  for (const login of loginsOf(machine)) addLogin(root, login);
+}
+
+async function takeHostKey(root: string, machine: RunningMachine): Promise<void> {
+  const hostKey = await hostKeyOf(machine);
+  if (hostKey) fs.writeFileSync(join(root, hostKeyPath), `${hostKey.trim()}\n`, { mode: 0o600 });
+  await run("sh", ["-ec", makeHostKeys], { cwd: root });
+}
+
+function addLogin(root: string, { name, keys }: Login): void {
+  const id = 1000 + fs.readdirSync(join(root, "home")).length;
   const home = name === "root" ? "/root" : `/home/${name}`;
   const file = join(root, home, ".ssh/authorized_keys");
   const isNew = !fs.existsSync(file);

@@ -41,13 +41,7 @@ export class Image {
     for (const folder of [work, root]) fs.mkdirSync(folder, { recursive: true });
     const files = new System(own);
     files.addDevices();
-    const metaData = {
-      "instance-id": machine.id,
-      "local-hostname": hostNameOf(machine),
-      "public-keys": machine.loginKeys,
-    };
-    files.write("var/lib/cloud/seed/nocloud/meta-data", JSON.stringify(metaData));
-    files.write("var/lib/cloud/seed/nocloud/user-data", machine.userData ?? "");
+    seed(files, machine);
     files.write("etc/cloud/cloud.cfg.d/91-machine.cfg", JSON.stringify(imageConfig(machine)));
     if (machine.overlay) fs.cpSync(machine.overlay, own, { recursive: true });
     await giveToHostRoot(own);
@@ -61,6 +55,17 @@ export class Image {
     ]);
     return new System(root);
   }
+}
+
+/** On a system that has booted before, the new instance id makes cloud-init do its work again. */
+export function seed(system: System, machine: RunningMachine): void {
+  const metaData = {
+    "instance-id": machine.id,
+    "local-hostname": hostNameOf(machine),
+    "public-keys": machine.loginKeys,
+  };
+  system.write("var/lib/cloud/seed/nocloud/meta-data", JSON.stringify(metaData));
+  system.write("var/lib/cloud/seed/nocloud/user-data", machine.userData ?? "");
 }
 
 /** What this machine's image would have built in. User data overrides it. */
