@@ -19,7 +19,7 @@ it("checks host keys, under an alias that follows the machine, and forwards no a
 
 it("jumps through the bastion to every host but the bastion", () => {
   const pools = { gate: { openstack: { floatingIpPool: "public" } }, node: {} };
-  const [gate, node] = filesOf(lab({ ssh: { bastion: { pool: "gate" } }, pools })).ssh_config!.split("\n\n");
+  const [, gate, node] = filesOf(lab({ ssh: { bastion: { pool: "gate" } }, pools })).ssh_config!.split("\n\n");
   expect(gate).not.toContain("ProxyCommand");
   expect(node).toMatch(/ProxyCommand ssh .*HostKeyAlias=lab-gate-1-f1/);
 });

@@ -32,7 +32,7 @@ describeOn("linode", "a whole Nomad cluster on Linode", () => {
     for (const { rules } of firewalls) {
       expect(rules.inbound_policy).toBe("DROP");
       const admitted = rules.inbound.flatMap(({ addresses }: any) => addresses.ipv4);
-      expect(new Set(admitted)).toEqual(new Set([...members, ...base.ssh.allowFrom]));
+      expect(new Set(admitted)).toEqual(new Set([...members, ...rig().file.read().ssh.allowFrom]));
     }
   }
 
@@ -59,7 +59,7 @@ describeOn("linode", "a whole Nomad cluster on Linode", () => {
     const emitted = readdirSync(rig().emitted.directory, { recursive: true, withFileTypes: true })
       .filter((entry) => entry.isFile())
       .map(({ parentPath, name }) => join(parentPath, name));
-    expect(emitted).toHaveLength(5);
+    expect(emitted).toHaveLength(7);
     for (const file of [join(rig().terraform.directory, "cdk.tf.json"), ...emitted]) {
       expect(readFileSync(file, "utf8")).not.toMatch(/password 4711|t0ken-4711/);
     }
