@@ -21,5 +21,8 @@ export function run([name, ...options]: string[]): number {
   ];
   // Ctrl-C reaches cdktf too. Staying lets Terraform save its state before the prompt comes back.
   process.on("SIGINT", () => undefined);
-  return spawnSync(process.execPath, args, { stdio: "inherit" }).status ?? 1;
+  const status = spawnSync(process.execPath, args, { stdio: "inherit" }).status ?? 1;
+  // cdktf's terminal library drops what it has not read when Terraform exits, and a refusal comes last.
+  if (status !== 0) console.error(`If no cause is shown above, "npx cdktf diff ${cluster.name}" shows it.`);
+  return status;
 }

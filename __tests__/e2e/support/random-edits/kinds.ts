@@ -265,7 +265,9 @@ export function kindsOfEdit(editor: () => Editor, choose: Choose, { otherImage, 
       const holder = (file: FileSettings) =>
         key === "scratch" ? ((level.in(file).disks ??= {}).data ??= {}) : level.in(file);
       const change = (file: FileSettings) => (holder(file)[key] = value);
-      return editor().deploys({ what: `set ${key} ${value} at ${level.name}`, names: level.hosts, change });
+      const edit = { what: `set ${key} ${value} at ${level.name}`, names: level.hosts, change };
+      // Taking a line away releases nothing, so the guard may refuse it.
+      return value === undefined ? editor().try(edit) : editor().deploys(edit);
     },
     async putProtectionBack(host = choose(hosts()), key = choose(["protect", "stateful"])) {
       const lift = (file: FileSettings) => (settingsOf(file, host)[key] = false);
