@@ -17,7 +17,7 @@ describeOn("linode", "a cluster in a VPC", () => {
     expect(summary(await applyEdit(rig(), () => undefined))).not.toContain("update linode_firewall.pool_node");
     const [{ rules }] = await list(rig(), "networking/firewalls");
     expect(new Set(rules.inbound.flatMap(({ addresses }: any) => addresses.ipv4))).toEqual(
-      new Set([linode.vpcRange, ...base.ssh.allowFrom]),
+      new Set([linode.vpcRange, ...rig().file.read().ssh.allowFrom]),
     );
     expect(rig().emitted.read("hosts")).toMatch(/^10\.8\.0\.[23] lab-node-1\n10\.8\.0\.[23] lab-node-2\n$/);
     expect(await rig().plan()).toEqual([]);

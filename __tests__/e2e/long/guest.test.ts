@@ -35,8 +35,9 @@ describe("day two on a real guest", () => {
 
   it("rotates the key, and the old one stays refused after steps have run again and rebooted", async () => {
     const newKey = await makeLoginKey(join(rig().directory, "new-key"));
-    await applyEdit(rig(), (file) => (file.ssh.publicKeys = [newKey.publicKey]));
+    await applyEdit(rig(), (file) => (file.ssh.publicKeys = [rig().key.publicKey, newKey.publicKey]));
     rig().env.TF_VAR_ssh_private_key = newKey.privateKey;
+    await applyEdit(rig(), (file) => (file.ssh.publicKeys = [newKey.publicKey]));
     await applyEdit(rig(), ({ pools }) => Object.assign(pools.db, { steps: [{ reboot: true }], rerunSteps: 1 }));
 
     expect((await rig().emitted.trySsh("db_1", "true")).output).toContain("Permission denied");

@@ -62,10 +62,11 @@ describeOn("azure", "day two on a scale set", () => {
 
   it("rotates the login key on old members and new ones, with none replaced", async () => {
     const newKey = await makeLoginKey(join(rig().directory, "new-key"));
+    await applyEdit(rig(), (file) => (file.ssh.publicKeys = [rig().key.publicKey, newKey.publicKey]));
+    for (const ending of ["", ".pub"]) copyFileSync(newKey.file + ending, rig().key.file + ending);
     const plan = await applyEdit(rig(), (file) => (file.ssh.publicKeys = [newKey.publicKey]));
     expect(destroyedBy(plan)).toEqual([]);
-    expect((await rig().emitted.trySsh("db_2", "true")).output).toContain("Permission denied");
-    for (const ending of ["", ".pub"]) copyFileSync(newKey.file + ending, rig().key.file + ending);
+    expect(await ssh("db_2", "cat .ssh/authorized_keys")).not.toContain(rig().key.publicKey.split(" ")[1]);
     await applyEdit(rig(), ({ pools }) => (pools.db.count = 4));
     await expectAnsibleReachesAll(rig());
   });
