@@ -85,7 +85,6 @@ export class Editor {
     if (outcome !== "deployed") await this.putBack(file, before, outcome);
 
     const after = this.cluster;
-    const wasReady = before.hosts.filter((host) => this.ledger.hasBeenReady(host));
     const lost = await this.ledger.note(after, after.settings.readiness);
     // A host that stays in the file is replaced only in words.
     const free = unprotected(before).filter((id) => !after.hosts.some((host) => host.id === id));
@@ -99,7 +98,8 @@ export class Editor {
 
     const runs = await this.ledger.expectAllReadable(after);
     for (const host of after.settings.readiness ? after.hosts : []) {
-      const earlier = wasReady.find(({ id }) => id === host.id && !lost.includes(id));
+      // One that was made while readiness was off counts as live too.
+      const earlier = before.hosts.find(({ id }) => id === host.id && !lost.includes(id));
       const isAsked = !earlier || host.settings.rerunSteps > earlier.settings.rerunSteps;
       expect({ host: host.id, stepRuns: runs[host.id] }).toEqual({ host: host.id, stepRuns: isAsked ? 1 : 0 });
     }

@@ -50,10 +50,6 @@ export class Ledger {
 
   constructor(private readonly rig: Rig) {}
 
-  hasBeenReady({ id }: Host) {
-    return this.records.get(id)?.mounts !== undefined;
-  }
-
   async writeFreshFiles({ hosts }: Cluster) {
     const name = `file-${++this.written}`;
     const writes = hosts.map((host) => {
