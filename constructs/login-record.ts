@@ -12,9 +12,10 @@ export function loginRecord({ settings }: Host, hostKey: HostKey | undefined): s
   return `${label} ${settings.ssh.user} readiness=${settings.readiness}${hostKey ? ` ${slot(hostKey.publicKey)}` : ""}`;
 }
 
-/** The same line for a machine that was made before readiness was switched on. Both are bare expressions. */
-export function withoutReadiness(record: string): string {
-  return `replace(${record}, "readiness=true", "readiness=false")`;
+/** The same line for a machine that was made without readiness, or without a host key. All are bare expressions. */
+export function asMadeWithout(record: string, noReadiness: string, noHostKey: string): string {
+  const withReadiness = `replace(${record}, "readiness=true", ${noReadiness} ? "readiness=false" : "readiness=true")`;
+  return `replace(${withReadiness}, "/ ecdsa-.*/", ${noHostKey} ? "" : "$0")`;
 }
 
 /**

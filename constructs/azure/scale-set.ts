@@ -9,7 +9,7 @@ import { environmentTag } from "../../model/environment-tag";
 import { dataDiskType, lunOf, scaleSetPlace, wantsPublicAddress } from "../../model/platforms/azure/layout";
 import { azureDiskSettings, azureSettings } from "../../model/platforms/azure/settings";
 import { addressOf, importAs, local, pin } from "../elements";
-import { withoutReadiness } from "../login-record";
+import { asMadeWithout } from "../login-record";
 import type { Machine } from "../machine";
 import { TerraformData } from "../terraform-data";
 import { interpolate, literal } from "../text";
@@ -142,23 +142,28 @@ export class ScaleSet extends Construct {
 
   /**
    * A member does not show the first-boot data that it was made with. So the state lists those that came before the
-   * record, as all do that a set without Muster's tag has at first, and those that have run while readiness was off.
+   * record, as all do that a set without Muster's tag has at first, and those that have run while readiness or
+   * `ssh.makeHostKey` was off.
    */
   private loginRecords(before: string, after: string): (memberId: string) => string {
     const isOwn = `can(${addressOf(this.resource)}.tags["${environmentTag}"])`;
     const earlier = interpolate(`${isOwn} ? [] : ${before}[*].virtual_machine_id`);
     const unrecorded = remember(this, `${this.node.id}_unrecorded`, earlier);
-    const { readiness } = this.model.settings;
-    const unready = pin(
-      new TerraformData(this, `${this.node.id}_unready`, {
-        input: readiness ? [] : interpolate(`${after}[*].virtual_machine_id`),
-        lifecycle: { ignoreChanges: readiness ? ["input"] : undefined },
-      }),
-    );
+    const ranWithout = (name: string, isOn: boolean): TerraformData =>
+      pin(
+        new TerraformData(this, `${this.node.id}_${name}`, {
+          input: isOn ? [] : interpolate(`${after}[*].virtual_machine_id`),
+          lifecycle: { ignoreChanges: isOn ? ["input"] : undefined },
+        }),
+      );
+    const { readiness, ssh } = this.model.settings;
+    const [unready, keyless] = [ranWithout("unready", readiness), ranWithout("keyless", ssh.makeHostKey)];
     const present = literal(this.props.context.firstBoot(this.model).loginRecord);
     const record = local(this, `${this.node.id}_login`, present);
-    const lists = (list: TerraformData, memberId: string): string => `contains(${addressOf(list)}.input, ${memberId})`;
-    return (id) => `${lists(unrecorded, id)} ? "" : ${lists(unready, id)} ? ${withoutReadiness(record)} : ${record}`;
+    return (memberId) => {
+      const isIn = (list: TerraformData): string => `contains(${addressOf(list)}.input, ${memberId})`;
+      return `${isIn(unrecorded)} ? "" : ${asMadeWithout(record, isIn(unready), isIn(keyless))}`;
+    };
   }
 
   /** Returns the expression for the members. The provider asks for each one's interface in turn, which takes long. */

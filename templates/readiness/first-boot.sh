@@ -3,7 +3,7 @@
 # Makes the folder of markers. $state/steps-done tells a live host from a new one, which is still Muster's to set up.
 open_state() {
   # An image that was taken from another host brings that host's markers.
-  if [ "$made_with_readiness" != unknown ] && [ -s "$state/owner" ] && [ "$(cat "$state/owner")" != "$host_key" ]; then
+  if [ -n "$host_key" ] && [ -s "$state/owner" ] && [ "$(cat "$state/owner")" != "$host_key" ]; then
     rm -rf "$state"
   fi
   is_live=$adopted
@@ -16,7 +16,7 @@ open_state() {
       echo "$run" >"$state.new/steps-done"
       say "was in use before readiness first saw it, so its steps run only when rerunSteps is raised"
     fi
-    if [ "$made_with_readiness" != unknown ]; then printf %s "$host_key" >"$state.new/owner"; fi
+    printf %s "$host_key" >"$state.new/owner"
     mv "$state.new" "$state"
   fi
   [ "$is_live" = no ] || [ -e "$state/steps-done" ] || echo "$run" >"$state/steps-done"

@@ -34,9 +34,9 @@ describe.each([
   });
 
   it("passes ignition-validate", async () => {
-    const host = cluster.hosts[0]!;
+    const node = { host: cluster.hosts[0]!, hostKeyBase64: btoa("a key") };
     const merged = Buffer.from('{"ignition":{"version":"3.2.0"},"é":"???>>>"}').toString("base64");
-    expect(await judge(inlineConfig(host, merged), "ignition-validate")).toEqual(accepted);
-    expect(await judge(pointerConfig(cluster, host, "a".repeat(128)), "ignition-validate")).toEqual(accepted);
+    expect(await judge(inlineConfig(node, merged), "ignition-validate")).toEqual(accepted);
+    expect(await judge(pointerConfig(cluster, node, "a".repeat(128)), "ignition-validate")).toEqual(accepted);
   });
 });

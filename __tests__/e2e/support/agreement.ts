@@ -42,9 +42,10 @@ function onlyUnmarks(change: Change): boolean {
 function readPlan(plan: Change[], before: Cluster, after: Cluster, { restartsFor, correct }: PlanReading): Outcome {
   const outcome: Outcome = {};
   for (const host of [...before.hosts, ...after.hosts]) {
-    const own = plan.filter(
-      (change) => (change.name === host.id || change.name.startsWith(`${host.id}_`)) && !onlyUnmarks(change),
-    );
+    // A host key reaches only the machine that is made with it.
+    const own = plan
+      .filter(({ type }) => type !== "tls_private_key")
+      .filter((change) => (change.name === host.id || change.name.startsWith(`${host.id}_`)) && !onlyUnmarks(change));
     const machine = own.find(({ name }) => name === host.id);
     const restarts =
       machine?.action === "update" &&

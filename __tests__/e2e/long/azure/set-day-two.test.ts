@@ -71,6 +71,13 @@ describeOn("azure", "day two on a scale set", () => {
     await expectAnsibleReachesAll(rig());
   });
 
+  it("still reaches a member that was made without a host key, once new ones get one again", async () => {
+    await rig().standIn.deleteMachine((await rig().machine("db_4")).id);
+    await applyEdit(rig(), (file) => (file.ssh.makeHostKey = false));
+    await applyEdit(rig(), (file) => (file.ssh.makeHostKey = true));
+    await expectAnsibleReachesAll(rig());
+  });
+
   it("converges after a quota has refused its growth", async () => {
     rig().faults.machineQuota = 4;
     rig().edit(({ pools }) => (pools.db.count = 5));
