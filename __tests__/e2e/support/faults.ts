@@ -39,13 +39,14 @@ export function faultsTest({ base, needsRecovery, quotaMessage }: FaultsTest) {
     /** Starts a deploy that adds a host, and returns once that host is in the middle of a step. */
     async function deployUntilMidStep() {
       const known = await machineIds(rig());
-      rig().edit(({ pools }) => (pools.db.hosts = { [++pools.db.count]: { steps: [slowStep] } }));
+      rig().edit(
+        ({ pools }) => (pools.db.hosts = { [++pools.db.count]: { steps: [slowStep, "echo ended >>/var/lib/slow"] } }),
+      );
       const deploy = await rig().terraform.start("apply");
       await waitFor("the step", () => deploy.output().includes("step 1:") || deploy.child.exitCode !== null);
       const machine = (await rig().standIn.machines()).find(({ id }) => !known.includes(id))!;
       const address = machine.addresses[0]!;
       await waitFor("the step's first line", () => rig().hosts.exec(address, "cat /var/lib/slow || true"));
-      rig().edit(({ pools }) => (pools.db.hosts[count()].steps = ["echo ended >>/var/lib/slow"]));
       return { deploy, address };
     }
 
@@ -110,8 +111,8 @@ export function faultsTest({ base, needsRecovery, quotaMessage }: FaultsTest) {
     it("after SSH has dropped in the middle of a step", async () => {
       const { deploy, address } = await deployUntilMidStep();
       await rig().hosts.dropSessions(address);
-      expect((await deploy.result).exitCode).toBe(1);
       await rig().hosts.exec(address, "touch /var/lib/release");
+      expect((await deploy.result).exitCode).toBe(0);
       await expectConvergence();
       expect(await rig().hosts.exec(address, "cat /var/lib/slow")).toBe("started\nended\n");
     });
