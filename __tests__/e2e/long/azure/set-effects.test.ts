@@ -25,6 +25,8 @@ function correct(outcome: Outcome, plan: Change[], before: Cluster, after: Clust
       for (const { id, name } of host.disks) {
         const lun = Object.keys(host.settings.disks).indexOf(name);
         const own = !had.has(lun) ? "added" : !has.has(lun) ? "deleted" : had.get(lun) !== has.get(lun) && "changed";
+        // No setting lets a disk move to another LUN, so that is only ever a refusal.
+        if (own === "deleted" && has.size === had.size) continue;
         const action = fate(host) ?? own;
         if (action) read[id] = action;
       }
@@ -58,6 +60,7 @@ effectsTest({
     rerunSteps: store({ rerunSteps: 1 }),
     name: onOneHost,
     generation: onOneHost,
+    "ssh.hostKey": onOneHost,
     "azure.scaleSet": [store({ azure: { scaleSet: false } }), store({ azure: { scaleSet: true } })],
     "azure.leaders": { provenBy: "scale-sets.test.ts, since it takes the id of a live member" },
   },
