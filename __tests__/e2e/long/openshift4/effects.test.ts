@@ -1,4 +1,5 @@
 import { example } from "../../../support/clusters";
+import { publicKeyLines } from "../../../support/keys";
 import { effectsTest } from "../../support/effects";
 
 const own = (patch: object) => ({ openshift4: patch });
@@ -32,7 +33,7 @@ effectsTest({
     "openshift4.helper.address": helper({ address: "192.0.2.11" }),
     "openshift4.helper.internalAddress": helper({ internalAddress: "192.0.2.11" }),
     "openshift4.helper.user": helper({ user: "other" }),
-    "openshift4.helper.hostKey": helper({ hostKey: "ssh-ed25519 AAAAC3NzaC1lZDI1NTE5" }),
+    "openshift4.helper.hostKey": helper({ hostKey: publicKeyLines.ed25519 }),
     "openshift4.helper.httpPort": helper({ httpPort: 8081 }),
     "openshift4.helper.generation": helper({ generation: 1 }),
     "openshift4.dns.server": dns({ server: "127.0.0.1" }),
