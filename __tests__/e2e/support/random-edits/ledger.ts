@@ -97,7 +97,8 @@ export class Ledger {
   async note(cluster: Cluster, isMounted: boolean): Promise<string[]> {
     const lost = new Set<string>();
     for (const host of cluster.hosts) {
-      const { id: machineId } = await this.rig.machine(host.id);
+      // vSphere lists a machine by its path, which a rebuild keeps.
+      const machineId = `${(await this.rig.machine(host.id)).id} ${host.settings.generation}`;
       if (!this.records.has(host.id)) {
         this.records.set(host.id, { machineId, mounts: undefined, files: [], rawDisks: [], stepRuns: 0 });
       }
